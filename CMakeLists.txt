@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.28)
+
+# Machine code for every family from Pascal to Blackwell, and PTX for later ones. CUDAARCHS overrides it.
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  set(CMAKE_CUDA_ARCHITECTURES 60-real 70-real 80-real 90 100-real 120-real)
+endif()
+
+project(Skiagram VERSION 0.1.0 LANGUAGES C CXX CUDA)
+
+option(SKIAGRAM_WINDOW "Build the window" ON)
+option(SKIAGRAM_TESTS "Build the tests" ON)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+# So that the programs start on a machine with no NVIDIA driver.
+set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers>")
+
+add_subdirectory(engine)
+if(SKIAGRAM_WINDOW)
+  add_subdirectory(ui)
+endif()
+add_subdirectory(app)
+if(SKIAGRAM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

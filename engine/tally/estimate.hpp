@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include "engine/core/host_device.hpp"
+
+namespace skiagram {
+
+// A mean per history and its standard error.
+struct Estimate {
+  double mean = 0;
+  double error = 0;
+
+  bool operator==(const Estimate&) const = default;
+  SKIAGRAM_HD Estimate operator*(double factor) const { return {mean * factor, error * factor}; }
+  SKIAGRAM_HD double relative_error() const { return mean > 0 ? error / mean : 0; }
+};
+
+// From the sum of the histories' scores and of their squares. One history has an error of 100 %.
+SKIAGRAM_HD Estimate estimate_from_moments(double sum, double sum_of_squares, double histories) {
+  if (histories < 2) return {sum, sum};
+  const double mean = sum / histories;
+  const double variance = (sum_of_squares / histories - mean * mean) / (histories - 1);
+  return {mean, variance > 0 ? std::sqrt(variance) : 0};
+}
+
+// History h belongs to group h % kGroups. The spread between groups gives an error that holds however
+// often one history scores in a bin, and for any sum of bins.
+inline constexpr std::uint32_t kGroups = 1024;
+
+template <class SumOfGroup>
+SKIAGRAM_HD Estimate estimate_from_groups(const std::uint64_t* group_sizes, SumOfGroup sum_of_group) {
+  double sum = 0;
+  double weighted_squares = 0;
+  double histories = 0;
+  double groups = 0;
+  for (std::uint32_t group = 0; group < kGroups; ++group) {
+    if (group_sizes[group] == 0) continue;
+    const auto size = static_cast<double>(group_sizes[group]);
+    const double group_sum = sum_of_group(group);
+    sum += group_sum;
+    weighted_squares += group_sum * group_sum / size;
+    histories += size;
+    groups += 1;
+  }
+  if (histories == 0) return {};
+  const double mean = sum / histories;
+  if (groups < 2) return {mean, mean};
+  const double variance = (weighted_squares / histories - mean * mean) / (groups - 1);
+  return {mean, variance > 0 ? std::sqrt(variance) : 0};
+}
+
+}  // namespace skiagram
