@@ -1,0 +1,58 @@
+#include "engine/geometry/geometry.hpp"
+
+#include <map>
+
+namespace skiagram {
+namespace {
+
+bool is_unturned(const Frame& f) {
+  return f.x == Vec3{f.x.x, 0, 0} && f.y == Vec3{0, f.y.y, 0} && f.z == Vec3{0, 0, f.z.z} && f.x.x > 0 &&
+         f.y.y > 0 && f.z.z > 0;
+}
+
+}  // namespace
+
+Geometry::Geometry(Layout layout) : layout_(std::move(layout)), grid_(layout_) {
+  std::int32_t volumes = 0;
+  for (const Piece& piece : layout_.pieces) {
+    const Frame to_world = piece.volume ? piece.voxels_to_world() : piece.to_world;
+    records_.push_back({FrameF::from(to_world.inverse() * tracking_to_world()), piece.matter.front(),
+                        piece.volume ? volumes++ : -1, piece.shape});
+  }
+  host_view_ = view(host_mirror_);
+}
+
+Geometry::Found Geometry::find(Vec3 world) const {
+  if (!bounds().overlaps({world, world})) return {CellGrid::kNoPiece, layout_.surroundings};
+  return host_view_.find(to_tracking(world));
+}
+
+Geometry::View Geometry::view(Mirror& mirror) const {
+  std::vector<Voxels> volumes;
+  std::map<const VoxelVolume*, const std::uint8_t*> mirrored;
+  for (const Piece& piece : layout_.pieces) {
+    if (!piece.volume) continue;
+    const std::uint8_t*& bytes = mirrored[piece.volume.get()];
+    if (bytes == nullptr) bytes = mirror(piece.volume->bytes);
+    volumes.push_back({{bytes, piece.volume->wide()}, mirror(piece.matter), piece.volume->size});
+  }
+  const bool lone = records_.size() == 1 && volumes.size() == 1 && is_unturned(layout_.pieces[0].to_world) &&
+                    element_count(volumes[0].size) <= UINT32_MAX;
+  Lookup quickest = Lookup::search;
+  if (lone) quickest = volumes[0].codes.wide ? Lookup::lone_words : Lookup::lone_bytes;
+  const FrameF to_voxels = lone ? records_[0].to_local : FrameF{};
+  return {.size_mm = bounds().size().as<float>(),
+          .cells_per_mm = (grid_.size.as<double>() / bounds().size()).as<float>(),
+          .cells = grid_.size,
+          .surroundings = layout_.surroundings,
+          .first_candidate = mirror(grid_.first_candidate),
+          .candidates = mirror(grid_.candidates),
+          .pieces = mirror(records_),
+          .volumes = mirror.own(volumes),
+          .quickest = quickest,
+          .lone_volume = lone ? volumes[0] : Voxels{},
+          .last_lone_voxel = lone ? static_cast<std::uint32_t>(element_count(volumes[0].size) - 1) : 0,
+          .lone_voxels_per_mm = {to_voxels.x.x, to_voxels.y.y, to_voxels.z.z}};
+}
+
+}  // namespace skiagram

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "engine/core/fast_math.hpp"
+#include "engine/core/vec3.hpp"
+
+namespace skiagram {
+
+// A voxel holds a code of one or two bytes, which indexes the palette.
+struct VoxelCodes {
+  const std::uint8_t* bytes;
+  bool wide;
+
+  SKIAGRAM_HD std::uint32_t operator[](std::uint64_t voxel) const {
+    return wide ? fast::load_scattered(reinterpret_cast<const std::uint16_t*>(bytes) + voxel)
+                : fast::load_scattered(bytes + voxel);
+  }
+};
+
+struct VoxelVolume {
+  static constexpr std::uint32_t kLongestSide = 65535;
+
+  struct Kind {
+    std::uint32_t label = 0;  // indexes the body's list of materials
+    float density = 0;        // g/cm3; 0 takes the material's
+    std::uint64_t voxels = 0;
+  };
+
+  Index3 size;
+  Vec3 spacing_mm;
+  std::vector<Kind> palette;
+  std::vector<std::uint8_t> bytes;  // x fastest
+
+  // One byte a voxel, each the label itself.
+  static VoxelVolume from_labels(Index3 size, Vec3 spacing_mm, std::vector<std::uint8_t> labels);
+
+  bool wide() const { return palette.size() > 256; }
+  VoxelCodes codes() const { return {bytes.data(), wide()}; }
+  Vec3 extent_mm() const { return size.as<double>() * spacing_mm; }
+};
+
+}  // namespace skiagram

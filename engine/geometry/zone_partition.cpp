@@ -1,0 +1,126 @@
+#include "engine/geometry/zone_partition.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+namespace skiagram {
+namespace {
+
+// The cost of entering a zone, in tentative collisions.
+constexpr double kEntryCost = 1;
+
+class Partitioner {
+ public:
+  Partitioner(const std::vector<float>& attenuation, Index3 size, Vec3 cell_mm)
+      : attenuation_(&attenuation), size_(size), cell_mm_(cell_mm) {}
+
+  // Appends the box's zones and returns their cost. A cut that gains nothing by itself is still tried,
+  // since a hollow shell needs several before the first gain; it is undone if they never pay.
+  double partition(const ZoneBox& box, std::vector<ZoneBox>& zones) const {
+    const Profile profile = profile_of(box);
+    const double whole = cost(box, profile.highest);
+    const Cut cut = choose_cut(box, profile, whole);
+    const double least_possible = cost(box, profile.mean) + cut.least_area * kEntryCost / 2;
+    if (cut.axis >= 0 && least_possible < whole) {
+      const std::size_t before = zones.size();
+      const auto [lower, upper] = halves(box, cut.axis, cut.place);
+      double parts = partition(lower, zones);
+      parts += partition(upper, zones);
+      if (parts < whole) return parts;
+      zones.resize(before);
+    }
+    zones.push_back(box);
+    return whole;
+  }
+
+ private:
+  struct Profile {
+    std::array<std::vector<float>, 3> highest_in_slab;
+    double highest = 0;
+    double mean = 0;
+  };
+
+  struct Cut {
+    int axis = -1;
+    std::uint32_t place = 0;
+    double least_area = 0;  // of any cut through the box
+  };
+
+  static std::pair<ZoneBox, ZoneBox> halves(const ZoneBox& box, int axis, std::uint32_t place) {
+    std::pair<ZoneBox, ZoneBox> parts{box, box};
+    parts.first.end[axis] = parts.second.first[axis] = box.first[axis] + place;
+    return parts;
+  }
+
+  Vec3 extent(const ZoneBox& box) const { return (box.end - box.first).as<double>() * cell_mm_; }
+
+  double cost(const ZoneBox& box, double majorant) const {
+    const Vec3 e = extent(box);
+    return product(e) * majorant + (e.x * e.y + e.y * e.z + e.z * e.x) * kEntryCost / 2;
+  }
+
+  Profile profile_of(const ZoneBox& box) const {
+    Profile profile;
+    const Index3 sides = box.end - box.first;
+    auto& [along_x, along_y, along_z] = profile.highest_in_slab;
+    along_x.resize(sides.x);
+    along_y.resize(sides.y);
+    along_z.resize(sides.z);
+    for_each_index({}, {1, sides.y, sides.z}, [&](Index3 start) {
+      const float* row = &(*attenuation_)[flat_index(box.first + start, size_)];
+      std::transform(row, row + sides.x, along_x.begin(), along_x.begin(), fast_max);
+      const float highest = std::reduce(row, row + sides.x, 0.0F, fast_max);
+      along_y[start.y] = std::max(along_y[start.y], highest);
+      along_z[start.z] = std::max(along_z[start.z], highest);
+      profile.mean += std::reduce(row, row + sides.x, 0.0F);
+    });
+    profile.mean /= static_cast<double>(element_count(sides));
+    profile.highest = std::ranges::max(along_z);
+    return profile;
+  }
+
+  Cut choose_cut(const ZoneBox& box, const Profile& profile, double whole) const {
+    const Vec3 e = extent(box);
+    Cut cut;
+    double longest = 0;
+    for (int axis = 0; axis < 3; ++axis) {
+      const std::uint32_t slabs = box.end[axis] - box.first[axis];
+      if (slabs < 2 || e[axis] <= longest) continue;
+      longest = e[axis];
+      cut = {axis, slabs / 2, product(e) / longest};
+    }
+    double best = whole;
+    for (int axis = 0; axis < 3; ++axis) {
+      const std::vector<float>& slabs = profile.highest_in_slab.at(axis);
+      std::vector<float> from(slabs.size());
+      std::inclusive_scan(slabs.rbegin(), slabs.rend(), from.rbegin(), fast_max);
+      float below = 0;
+      for (std::uint32_t place = 1; place < slabs.size(); ++place) {
+        below = std::max(below, slabs[place - 1]);
+        const auto [lower, upper] = halves(box, axis, place);
+        if (const double split = cost(lower, below) + cost(upper, from[place]); split < best) {
+          best = split;
+          cut = {axis, place, cut.least_area};
+        }
+      }
+    }
+    return cut;
+  }
+
+  static constexpr auto fast_max = [](float a, float b) { return a > b ? a : b; };
+
+  const std::vector<float>* attenuation_;
+  Index3 size_;
+  Vec3 cell_mm_;
+};
+
+}  // namespace
+
+std::vector<ZoneBox> partition_into_zones(const std::vector<float>& attenuation, Index3 size, Vec3 cell_mm) {
+  std::vector<ZoneBox> zones;
+  Partitioner(attenuation, size, cell_mm).partition({{}, size}, zones);
+  return zones;
+}
+
+}  // namespace skiagram

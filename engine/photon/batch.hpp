@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+
+#include "engine/geometry/majorants.hpp"
+#include "engine/photon/beam.hpp"
+#include "engine/photon/detector.hpp"
+#include "engine/photon/scoring.hpp"
+#include "engine/photon/spectrum.hpp"
+
+namespace skiagram {
+
+// A run of consecutive histories of one view, with all that they read and write. It is passed to a kernel
+// by value.
+struct Batch {
+  static constexpr std::uint32_t kMostHistories = 1U << 31;
+
+  std::uint64_t seed;
+  std::uint32_t view;
+  std::uint64_t first_history;
+  std::uint32_t histories;
+
+  Spectrum::View spectrum;
+  Beam beam;
+  Detector detector;
+  Geometry::View geometry;
+  Majorants::View majorants;
+  InteractionTables::View tables;
+  bool has_fluorescence;
+
+  // The surrounding medium ends at a sphere round the source, the detector and the bodies.
+  Vec3f world_centre;
+  float world_radius;
+
+  float share_per_kev;
+  ImageScorer image;
+  DoseScorer dose;
+};
+
+// What a scene needs, fixed at compile time so that the rest costs no registers.
+template <unsigned kBits>
+struct Features {
+  static constexpr bool kDose = (kBits & 1U) != 0;
+  static constexpr bool kFluorescence = (kBits & 2U) != 0;
+  static constexpr auto kLookup = static_cast<Lookup>(kBits >> 2);
+};
+
+// Calls visit.operator()<Features<...>>() with the batch's features.
+template <unsigned kBits = 0, class Visit>
+void with_features(const Batch& batch, Visit visit) {
+  using Needs = Features<kBits>;
+  const bool dose = batch.dose.by_region != nullptr || batch.dose.by_voxel != nullptr;
+  // Only the general kernel watches for a detector among the bodies.
+  const Lookup lookup = batch.detector.among_bodies ? Lookup::search : batch.geometry.quickest;
+  if (Needs::kLookup == lookup && Needs::kDose == dose && Needs::kFluorescence == batch.has_fluorescence) {
+    visit.template operator()<Needs>();
+  } else if constexpr (kBits < 11) {
+    with_features<kBits + 1>(batch, visit);
+  }
+}
+
+// Both return when the batch is done. `claimed` is one word of the card's memory.
+void transport_on_cpu(const Device& cpu, const Batch& batch);
+void transport_on_card(const Device& card, const Batch& batch, std::uint32_t* claimed);
+
+}  // namespace skiagram

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "engine/core/frame.hpp"
+#include "engine/core/random.hpp"
+
+namespace skiagram {
+
+// An isotropic point source behind a rectangular collimator.
+struct Beam {
+  Vec3f source;
+  Vec3f across;  // along the detector's rows
+  Vec3f forward;
+  Vec3f up;
+  float half_width_turns;  // the half-angle across, divided by pi
+  float sin_half_height;
+  float tan_half_height;
+
+  // Uniform in azimuth and height is uniform on the sphere; rejection then straightens the upper and lower
+  // edges. Precise sines keep micrometre pixels evenly lit.
+  SKIAGRAM_HD Vec3f sample_direction(Random& random) const {
+    for (;;) {
+      const fast::SinCos azimuth = fast::precise_sin_cos_pi(half_width_turns * random.symmetric());
+      const float height = sin_half_height * random.symmetric();
+      const float level = std::sqrt(1 - height * height);
+      const float depth = level * azimuth.cos;
+      if (std::abs(height) <= tan_half_height * std::abs(depth)) {
+        return across * (level * azimuth.sin) + forward * depth + up * height;
+      }
+    }
+  }
+};
+
+}  // namespace skiagram

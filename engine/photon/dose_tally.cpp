@@ -1,0 +1,111 @@
+#include "engine/photon/dose_tally.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace skiagram {
+namespace {
+
+// A photon often comes back to a large voxel, which only groups account for. It seldom comes back to a
+// small one, and there groups would not fit in memory.
+constexpr std::uint64_t kMostGroupedVoxels = 4096;
+
+std::uint64_t voxel_count(const Scene& scene) {
+  return scene.dose_grid ? element_count(scene.dose_grid->size) : 0;
+}
+
+std::uint64_t voxel_counters_needed(const Scene& scene) {
+  return voxel_count(scene) * (voxel_count(scene) <= kMostGroupedVoxels ? kGroups : 2);
+}
+
+std::uint64_t region_counters_needed(const Scene& scene) {
+  return scene.project.dose.by_material ? (scene.inventory.regions.size() + DoseScorer::ledger_bins) * kGroups
+                                        : 0;
+}
+
+}  // namespace
+
+Estimate RegionEnergies::in(std::span<const std::uint32_t> regions) const {
+  const CounterView counters = counters_.view();
+  const auto sum_of_group = [&](std::uint64_t group) {
+    double sum = 0;
+    for (const std::uint32_t region : regions)
+      sum += counters[group * (regions_ + DoseScorer::ledger_bins) + region];
+    return sum;
+  };
+  return estimate_from_groups(group_sizes_.data(), sum_of_group) * highest_kev_;
+}
+
+Estimate RegionEnergies::ledger(DoseScorer::Ledger entry) const {
+  return in(std::array{regions_ + entry});
+}
+
+std::uint64_t DoseTally::bytes_needed(const Scene& scene) {
+  return (voxel_counters_needed(scene) + region_counters_needed(scene)) * sizeof(Counter) +
+         voxel_count(scene) * 2 * sizeof(float);
+}
+
+void DoseTally::reset(const Device& device, const Scene& scene) {
+  device_ = device;
+  highest_kev_ = scene.spectrum->highest_kev();
+  histories_ = 0;
+  group_sizes_.assign(kGroups, 0);
+  by_region_.reset(device, region_counters_needed(scene));
+  by_voxel_.reset(device, voxel_counters_needed(scene));
+
+  layout_ = {};
+  layout_.regions = static_cast<std::uint32_t>(scene.inventory.regions.size());
+  layout_.keeps_ledger = scene.project.dose.by_material && scene.project.dose.energy_balance;
+  if (const auto& grid = scene.dose_grid) {
+    layout_.grouped = voxel_count(scene) <= kMostGroupedVoxels;
+    // The same expression as a volume's own, so that energy lands in the voxel whose matter was hit.
+    layout_.to_voxels = FrameF::from(grid->lattice_to_world.inverse() * scene.geometry->tracking_to_world());
+    layout_.first_voxel = grid->first;
+    layout_.size = grid->size;
+  }
+}
+
+DoseScorer DoseTally::admit(std::uint64_t first_history, std::uint64_t histories) {
+  histories_ += histories;
+  for (std::uint64_t offset = 0; offset < kGroups; ++offset) {
+    group_sizes_[(first_history + offset) % kGroups] += (histories + kGroups - 1 - offset) / kGroups;
+  }
+  DoseScorer scorer = layout_;
+  scorer.by_region = by_region_.room_for(histories);
+  scorer.by_voxel = by_voxel_.room_for(histories);
+  return scorer;
+}
+
+RegionEnergies DoseTally::region_energies() const {
+  RegionEnergies energies;
+  energies.counters_ = by_region_.download();
+  energies.group_sizes_ = group_sizes_;
+  energies.regions_ = layout_.regions;
+  energies.highest_kev_ = highest_kev_;
+  return energies;
+}
+
+VoxelCounters DoseTally::voxel_counters() const {
+  device_group_sizes_ =
+      layout_.grouped ? Buffer<std::uint64_t>(device_, group_sizes_) : Buffer<std::uint64_t>();
+  return {by_voxel_.view(), element_count(layout_.size), static_cast<double>(histories_),
+          device_group_sizes_.data()};
+}
+
+EstimateGrid DoseTally::voxel_energies(std::uint32_t binning) const {
+  const Index3 size = binned(layout_.size, binning);
+  const Buffer<float> means(device_, element_count(size));
+  const Buffer<float> errors(device_, element_count(size));
+  for_each(device_, element_count(size),
+           DevelopEnergy{voxel_counters(), layout_.size, binning, size, highest_kev_, means.data(),
+                         errors.data()});
+  return {size, means.download(), errors.download()};
+}
+
+double DoseTally::mean_relative_error() const {
+  const Pair sums =
+      sum_pairs(device_, element_count(layout_.size), VoxelErrorAndMean{voxel_counters()}, scratch_sums_);
+  return sums.second > 0 ? sums.first / sums.second : 1;
+}
+
+}  // namespace skiagram

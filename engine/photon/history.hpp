@@ -1,0 +1,305 @@
+#pragma once
+
+#include <cstdint>
+
+#include "engine/photon/batch.hpp"
+#include "engine/photon/direction.hpp"
+#include "engine/photon/doppler.hpp"
+
+namespace skiagram {
+
+// A whole word, since a GPU spends instructions on masking anything narrower.
+enum class Stage : std::uint32_t {  // NOLINT(performance-enum-size)
+  idle,                             // no history
+  approaching,                      // in the surroundings, and may yet meet the box round the bodies
+  entering,                         // inside that box, and in need of its zone
+  flying,
+  colliding,
+  leaving,  // past the box
+  ended     // absorbed, detected or lost
+};
+
+// A photon as it leaves the source.
+struct alignas(16) Emission {
+  Vec3f direction;
+  float kev;
+  Random random;
+  std::uint32_t bin;
+  std::uint32_t group;
+  float entry;  // the distance to the box round the bodies
+};
+
+struct Photon {
+  // Position is kept as a distance along a ray, so that rounding does not build up over null collisions.
+  Vec3f origin;
+  Vec3f direction;
+  float distance = 0;
+  float kev = 0;
+  std::uint32_t bin = 0;
+  Stage stage = Stage::idle;
+  ImageClass image_class = ImageClass::primary;
+  std::uint32_t group = 0;
+  Random random;
+
+  float zone_end = 0;  // the distance up to which `majorant` holds
+  float majorant = 0;
+
+  Matter matter;     // at the collision
+  float choice = 0;  // uniform below the attenuation there, and picks the process
+
+  HeldDose held;
+  Vec3f waiting_origin;  // of a second fluorescence photon
+  float waiting_kev = 0;
+
+  SKIAGRAM_HD Vec3f position() const {
+    return {fast::multiply_add(direction.x, distance, origin.x),
+            fast::multiply_add(direction.y, distance, origin.y),
+            fast::multiply_add(direction.z, distance, origin.z)};
+  }
+};
+
+// Analogue transport of one history, cut into stages so that a GPU can run each for many photons at once.
+// Flights use Woodcock tracking. Electrons deposit their energy where they are freed.
+template <class Needs>
+class History {
+ public:
+  SKIAGRAM_HD History(const Batch& batch, Photon& photon) : batch_(batch), p_(photon) {}
+
+  SKIAGRAM_HD void run(std::uint32_t index) {
+    begin(emit(index));
+    while (p_.stage != Stage::idle) {
+      if (p_.stage == Stage::approaching) approach();
+      if (p_.stage == Stage::entering) enter_zone();
+      while (p_.stage == Stage::flying) fly();
+      if (p_.stage == Stage::leaving) leave();
+      if (p_.stage == Stage::colliding) collide();
+      if (p_.stage == Stage::ended) end();
+    }
+  }
+
+  SKIAGRAM_HD Emission emit(std::uint32_t index) const {
+    const std::uint64_t history = batch_.first_history + index;
+    Random random(batch_.seed, batch_.view, history);
+    const Vec3f direction = batch_.beam.sample_direction(random);
+    const float kev = fast::min(batch_.spectrum.sample(random), batch_.tables.grid.highest_kev);
+    return {direction,
+            kev,
+            random,
+            batch_.tables.grid.bin_of(kev),
+            static_cast<std::uint32_t>(history % kGroups),
+            distance_to_box(batch_.beam.source, direction)};
+  }
+
+  SKIAGRAM_HD void begin(const Emission& emission) {
+    p_.origin = batch_.beam.source;
+    p_.direction = emission.direction;
+    p_.kev = emission.kev;
+    p_.random = emission.random;
+    p_.bin = emission.bin;
+    p_.group = emission.group;
+    p_.image_class = ImageClass::primary;
+    record(DoseScorer::emitted);
+    cross_to_box(emission.entry);
+  }
+
+  SKIAGRAM_HD void approach() { cross_to_box(distance_to_box(p_.origin, p_.direction)); }
+
+  // Looks a little ahead on every axis, so that the zone found always ends beyond the photon, even for one
+  // that runs along a face.
+  SKIAGRAM_HD void enter_zone() {
+    constexpr auto kAhead = static_cast<float>(CellGrid::kOverlap / 4);
+    const Vec3f d = p_.direction;
+    const Vec3f ahead{std::copysign(kAhead, d.x), std::copysign(kAhead, d.y), std::copysign(kAhead, d.z)};
+    const Index3 cell = floor_indices(p_.position() * batch_.geometry.cells_per_mm + ahead);
+    p_.stage = Stage::leaving;
+    if (!within(cell, batch_.geometry.cells)) return;
+    const Majorants::Zone zone = batch_.majorants.zone_at(short_index(cell, batch_.geometry.cells));
+    const Vec3f gaps = batch_.majorants.far_corner(zone, d) - p_.origin;
+    p_.zone_end = fast::min(gaps.x * fast::reciprocal(d.x),
+                            fast::min(gaps.y * fast::reciprocal(d.y), gaps.z * fast::reciprocal(d.z)));
+    p_.majorant = batch_.majorants.majorant(zone, p_.bin);
+    if (Needs::kLookup == Lookup::search && batch_.detector.among_bodies)
+      p_.zone_end = fast::min(detector_hit().distance, p_.zone_end);
+    if (p_.zone_end > p_.distance) p_.stage = Stage::flying;
+  }
+
+  // One flight: to a tentative collision, or to the end of the zone.
+  SKIAGRAM_HD void fly() {
+    p_.distance =
+        fast::min(p_.distance + p_.random.exponential() * fast::reciprocal(p_.majorant), p_.zone_end);
+    if (p_.distance >= p_.zone_end) {
+      p_.stage = Stage::entering;
+      return;
+    }
+    p_.matter = batch_.geometry.template matter_at<Needs::kLookup>(p_.position());
+    p_.choice = p_.random.uniform() * p_.majorant;
+    if (p_.choice < attenuation(p_.matter)) p_.stage = Stage::colliding;
+  }
+
+  SKIAGRAM_HD void collide() {
+    start_ray(p_.position());
+    p_.stage = p_.matter.region == Matter::kSurroundings ? Stage::approaching : Stage::entering;
+    const AttenuationTable::Scattering scattering =
+        batch_.tables.attenuation.scattering(p_.matter.material, p_.bin);
+    float released = p_.kev;
+    float remaining = 0;
+    if (p_.choice < p_.matter.density * scattering.compton_and_rayleigh(p_.kev)) {
+      remaining = scatter(p_.choice < p_.matter.density * scattering.compton(p_.kev));
+    } else if constexpr (Needs::kFluorescence) {
+      const Fluorescence photons = fluoresce();
+      remaining = photons.first_kev;
+      released -= photons.second_kev;
+    }
+    if (remaining < batch_.tables.grid.lowest_kev) {
+      remaining = 0;
+      p_.stage = Stage::ended;
+    } else {
+      set_energy(remaining);
+    }
+    deposit(released - remaining);
+  }
+
+  SKIAGRAM_HD void leave() {
+    const Detector::Hit hit = detector_hit();
+    if (batch_.geometry.surroundings.density > 0) {
+      const bool stopped = hit.distance != kNever && !batch_.detector.is_virtual;
+      if (collides_in_surroundings(stopped ? hit.distance : distance_to_world_edge())) return;
+    }
+    if (hit.distance != kNever) {
+      batch_.image.score(p_.image_class, hit.pixel, p_.kev * batch_.share_per_kev, p_.random.dither());
+    } else {
+      record(DoseScorer::escaped);
+    }
+    p_.stage = Stage::ended;
+  }
+
+  SKIAGRAM_HD void end() {
+    if (Needs::kFluorescence && p_.waiting_kev > 0) {
+      p_.origin = p_.waiting_origin;
+      p_.direction = isotropic_direction(p_.random);
+      set_energy(p_.waiting_kev);
+      p_.waiting_kev = 0;
+      p_.image_class = ImageClass::fluorescence;
+      p_.stage = Stage::approaching;
+      return;
+    }
+    if constexpr (Needs::kDose) batch_.dose.release(p_.group, p_.random.dither(), p_.held);
+    p_.stage = Stage::idle;
+  }
+
+ private:
+  SKIAGRAM_HD void set_energy(float kev) {
+    p_.kev = fast::min(kev, batch_.tables.grid.highest_kev);
+    p_.bin = batch_.tables.grid.bin_of(p_.kev);
+  }
+
+  SKIAGRAM_HD void start_ray(Vec3f origin) {
+    p_.origin = origin;
+    p_.distance = 0;
+  }
+
+  SKIAGRAM_HD void cross_to_box(float entry) {
+    p_.distance = 0;
+    if (entry == kNever) {
+      p_.stage = Stage::leaving;
+    } else if (!collides_in_surroundings(entry)) {
+      p_.distance = entry;
+      const Vec3f point = p_.position();
+      const Vec3f size = batch_.geometry.size_mm;
+      start_ray({fast::clamp(point.x, 0, size.x), fast::clamp(point.y, 0, size.y),
+                 fast::clamp(point.z, 0, size.z)});
+      p_.stage = Stage::entering;
+    }
+  }
+
+  SKIAGRAM_HD float attenuation(Matter matter) const {
+    return matter.density * batch_.tables.attenuation.total(matter.material, p_.bin, p_.kev);
+  }
+
+  SKIAGRAM_HD Detector::Hit detector_hit() const {
+    return batch_.detector.intersect(p_.origin, p_.direction);
+  }
+
+  // kNever if the ray misses the box, or meets the detector first.
+  SKIAGRAM_HD float distance_to_box(Vec3f from, Vec3f direction) const {
+    float entry = 0;
+    float exit = kNever;
+    const auto clip = [&](float origin, float heading, float size) {
+      // A ray along a face gives NaN for that face, which min and max pass over.
+      const float per_mm = fast::reciprocal(heading);
+      const bool backwards = std::signbit(heading);
+      entry = fast::max(((backwards ? size : 0) - origin) * per_mm, entry);
+      exit = fast::min(((backwards ? 0 : size) - origin) * per_mm, exit);
+    };
+    clip(from.x, direction.x, batch_.geometry.size_mm.x);
+    clip(from.y, direction.y, batch_.geometry.size_mm.y);
+    clip(from.z, direction.z, batch_.geometry.size_mm.z);
+    if (!batch_.detector.is_virtual)
+      exit = fast::min(batch_.detector.intersect(from, direction).distance, exit);
+    return entry < exit ? entry : kNever;
+  }
+
+  SKIAGRAM_HD float distance_to_world_edge() const {
+    const Vec3f offset = p_.origin - batch_.world_centre;
+    const float along = dot(offset, p_.direction);
+    const float inside = batch_.world_radius * batch_.world_radius - dot(offset, offset);
+    return std::sqrt(fast::max(along * along + inside, 0.0F)) - along;
+  }
+
+  SKIAGRAM_HD bool collides_in_surroundings(float end) {
+    const Matter medium = batch_.geometry.surroundings;
+    if (medium.density == 0) return false;
+    const float total = attenuation(medium);
+    const float collision = p_.distance + p_.random.exponential() * fast::reciprocal(total);
+    if (collision >= end) return false;
+    p_.distance = collision;
+    p_.matter = medium;
+    p_.choice = p_.random.uniform() * total;
+    p_.stage = Stage::colliding;
+    return true;
+  }
+
+  // Returns the photon's new energy.
+  SKIAGRAM_HD float scatter(bool compton) {
+    const float versine = batch_.tables.angles.sample_versine(compton ? Scatter::compton : Scatter::rayleigh,
+                                                              p_.matter.material, p_.kev, p_.random);
+    p_.direction = deflect(p_.direction, versine, p_.random);
+    const ImageClass single = compton ? ImageClass::compton : ImageClass::rayleigh;
+    p_.image_class = p_.image_class == ImageClass::primary ? single : ImageClass::multiple;
+    if (!compton) return p_.kev;
+    return sample_compton_energy(batch_.tables.shells, p_.matter.material, p_.kev, versine, p_.random);
+  }
+
+  // The history goes on as the first photon. A second waits its turn, unless another already does.
+  SKIAGRAM_HD Fluorescence fluoresce() {
+    Fluorescence photons = batch_.tables.fluorescence.sample(p_.matter.material, p_.bin, p_.random);
+    if (photons.first_kev == 0) return {};
+    p_.direction = isotropic_direction(p_.random);
+    p_.image_class = ImageClass::fluorescence;
+    if (p_.waiting_kev > 0) {
+      photons.second_kev = 0;
+    } else {
+      p_.waiting_origin = p_.origin;
+      p_.waiting_kev = photons.second_kev;
+    }
+    return photons;
+  }
+
+  SKIAGRAM_HD void deposit(float kev) {
+    if constexpr (Needs::kDose) {
+      if (kev <= 0) return;
+      batch_.dose.deposit(p_.origin, p_.matter.region, p_.group, kev * batch_.share_per_kev,
+                          p_.random.dither(), p_.held);
+    }
+  }
+
+  SKIAGRAM_HD void record(DoseScorer::Ledger entry) {
+    if constexpr (Needs::kDose)
+      batch_.dose.record(entry, p_.group, p_.kev * batch_.share_per_kev, p_.random.dither());
+  }
+
+  const Batch& batch_;
+  Photon& p_;
+};
+
+}  // namespace skiagram

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+
+#include "engine/photon/image_class.hpp"
+#include "engine/tally/estimate.hpp"
+#include "engine/tally/fixed_point.hpp"
+#include "engine/tally/pair_sum.hpp"
+
+// Turns an image's counters into numbers, on the device that holds them.
+namespace skiagram {
+
+enum class ImageQuantity : std::uint8_t {
+  mean,            // keV/mm2 per source photon
+  error,           // its standard error
+  relative_error,  // 1 where nothing has arrived
+  over_primary     // the mean as a multiple of the primary's
+};
+
+struct ImageCounters {
+  CounterView moments;
+  std::uint64_t pixels;
+  double histories;
+
+  // A history ends in one class, so the moments of classes simply add.
+  SKIAGRAM_HD Pair moments_of(ClassSet classes, std::uint64_t pixel) const {
+    Pair sum;
+    for (std::uint32_t c = 0; c < kImageClasses; ++c) {
+      const std::uint64_t first = 2 * (c * pixels + pixel);
+      if ((classes >> c & 1U) != 0) sum = sum + Pair{moments[first], moments[first + 1]};
+    }
+    return sum;
+  }
+
+  SKIAGRAM_HD Estimate estimate(ClassSet classes, std::uint64_t pixel) const {
+    const Pair sums = moments_of(classes, pixel);
+    return estimate_from_moments(sums.first, sums.second, histories);
+  }
+};
+
+struct DevelopImage {
+  ImageCounters counters;
+  ClassSet classes;
+  ImageQuantity quantity;
+  double unit;
+  float* values;
+
+  SKIAGRAM_HD void operator()(std::uint64_t pixel) const {
+    const Estimate estimate = counters.estimate(classes, pixel);
+    double value = (quantity == ImageQuantity::error ? estimate.error : estimate.mean) * unit;
+    if (quantity == ImageQuantity::relative_error) value = estimate.mean > 0 ? estimate.relative_error() : 1;
+    if (quantity == ImageQuantity::over_primary) {
+      const double primary = counters.estimate(1U, pixel).mean;
+      value = primary > 0 ? estimate.mean / primary : 0;
+    }
+    values[pixel] = static_cast<float>(value);
+  }
+};
+
+struct PixelMoments {
+  ImageCounters counters;
+  ClassSet classes;
+
+  SKIAGRAM_HD Pair operator()(std::uint64_t pixel) const { return counters.moments_of(classes, pixel); }
+};
+
+// Term i is the relative error of the i-th pixel of a rectangle, and a count of one.
+struct FieldPixelError {
+  ImageCounters counters;
+  std::uint64_t first_pixel;
+  std::uint32_t width;
+  std::uint32_t columns;
+
+  SKIAGRAM_HD Pair operator()(std::uint64_t i) const {
+    const Estimate total = counters.estimate(kAllClasses, first_pixel + i / width * columns + i % width);
+    return {total.mean > 0 ? total.relative_error() : 1, 1};
+  }
+};
+
+}  // namespace skiagram

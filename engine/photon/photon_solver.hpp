@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "engine/photon/batch.hpp"
+#include "engine/photon/dose_tally.hpp"
+#include "engine/photon/image_tally.hpp"
+#include "engine/photon/scene.hpp"
+
+namespace skiagram {
+
+// Follows photons through a scene on one device. The tallies depend only on which histories were run, not
+// on how they were cut into calls.
+class PhotonSolver {
+ public:
+  // On the device, for the tables and the tallies.
+  static std::uint64_t bytes_needed(const Scene& scene);
+
+  explicit PhotonSolver(Device device) : device_(std::move(device)), claimed_(device_, 1) {}
+
+  // Clears all tallies and begins the scene's first view. Parts that the last scene shared stay on the
+  // device.
+  void load(std::shared_ptr<const Scene> scene);
+
+  // Clears the image; dose goes on adding up.
+  void begin_view(std::uint32_t view);
+
+  void transport(std::uint64_t first_history, std::uint64_t histories);
+
+  const Device& device() const { return device_; }
+  const Scene& scene() const { return *scene_; }
+  std::uint32_t view() const { return batch_.view; }
+  const ImageTally& image() const { return image_; }
+  const DoseTally& dose() const { return dose_; }
+
+ private:
+  void launch();
+
+  Device device_;
+  std::shared_ptr<const Scene> scene_;
+  Resident<Spectrum> spectrum_;
+  Resident<Geometry> geometry_;
+  Resident<InteractionTables> tables_;
+  Resident<Majorants> majorants_;
+  ImageTally image_;
+  DoseTally dose_;
+  Buffer<std::uint32_t> claimed_;
+  Batch batch_{};
+};
+
+}  // namespace skiagram

@@ -1,0 +1,13 @@
+#include "engine/device/for_each.cuh"
+#include "engine/photon/dose_readout.hpp"
+#include "engine/photon/image_readout.hpp"
+
+namespace skiagram {
+
+template void launch_for_each(std::uint64_t, const DevelopImage&);
+template void launch_for_each(std::uint64_t, const SumTerms<PixelMoments>&);
+template void launch_for_each(std::uint64_t, const SumTerms<FieldPixelError>&);
+template void launch_for_each(std::uint64_t, const DevelopEnergy&);
+template void launch_for_each(std::uint64_t, const SumTerms<VoxelErrorAndMean>&);
+
+}  // namespace skiagram

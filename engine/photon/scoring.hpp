@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+
+#include "engine/geometry/geometry.hpp"
+#include "engine/photon/image_class.hpp"
+#include "engine/tally/estimate.hpp"
+#include "engine/tally/fixed_point.hpp"
+
+// Where photons leave their energy. Every score is a share of the highest source energy.
+namespace skiagram {
+
+struct ImageScorer {
+  Counter* moments;  // by class, then pixel
+  std::uint64_t pixels;
+
+  SKIAGRAM_HD void score(ImageClass image_class, std::uint32_t pixel, float share, float dither) const {
+    add_moments(moments + 2 * (static_cast<std::uint32_t>(image_class) * pixels + pixel), share, dither);
+  }
+};
+
+// A history's deposits in the voxel it is in, held back so that their sum is what gets squared.
+struct HeldDose {
+  std::uint64_t voxel = 0;
+  float share = 0;
+};
+
+struct DoseScorer {
+  // After the regions come two bins for the energy balance.
+  enum Ledger : std::uint8_t { emitted, escaped, ledger_bins };
+
+  Counter* by_region;  // by group, then region; null when off
+  std::uint32_t regions;
+  bool keeps_ledger;
+
+  Counter* by_voxel;  // null when off
+  bool grouped;       // by group, then voxel; otherwise a pair of moments for each voxel
+  FrameF to_voxels;
+  Index3 first_voxel;
+  Index3 size;
+
+  SKIAGRAM_HD void record(Ledger entry, std::uint32_t group, float share, float dither) const {
+    if (keeps_ledger)
+      add_score(by_region + (group * (regions + ledger_bins) + regions + entry), share, dither);
+  }
+
+  SKIAGRAM_HD void deposit(Vec3f point, std::uint32_t region, std::uint32_t group, float share, float dither,
+                           HeldDose& held) const {
+    if (by_region != nullptr)
+      add_score(by_region + (group * (regions + ledger_bins) + region), share, dither);
+    if (by_voxel == nullptr || region == Matter::kSurroundings) return;
+    const Index3 at = floor_indices(to_voxels.point(point)) - first_voxel;
+    if (!within(at, size)) return;
+    const std::uint64_t voxel = flat_index(at, size);
+    if (voxel != held.voxel) release(group, dither, held);
+    held = {voxel, held.share + share};
+  }
+
+  SKIAGRAM_HD void release(std::uint32_t group, float dither, HeldDose& held) const {
+    if (held.share == 0) return;
+    if (grouped) {
+      add_score(by_voxel + group * element_count(size) + held.voxel, held.share, dither);
+    } else {
+      add_moments(by_voxel + 2 * held.voxel, held.share, dither);
+    }
+    held.share = 0;
+  }
+};
+
+}  // namespace skiagram

@@ -1,0 +1,103 @@
+#include <type_traits>
+
+#include "engine/photon/history.hpp"
+
+namespace skiagram {
+namespace {
+
+constexpr unsigned kWarp = 32;
+constexpr unsigned kWholeWarp = 0xFFFFFFFFU;
+constexpr unsigned kThreads = 128;
+// The rate is flat from about 10 to 16.
+constexpr int kFewFlying = 12;
+
+// Keeps a warp's lanes supplied with photons. Only a few lanes fall idle at a time, so all 32 emit together
+// into shared memory, and the idle ones take from there.
+class Magazine {
+ public:
+  __device__ Magazine(Emission* slots, std::uint32_t* claimed, std::uint32_t histories)
+      : slots_(slots), claimed_(claimed), histories_(histories) {}
+
+  __device__ bool exhausted() const { return loaded_ == 0 && next_ >= histories_; }
+
+  // The whole warp calls this. An idle lane may have to wait for the next call.
+  template <class Needs>
+  __device__ void serve(History<Needs>& history, bool idle) {
+    const unsigned lane = threadIdx.x % kWarp;
+    const unsigned idle_lanes = __ballot_sync(kWholeWarp, idle);
+    if (loaded_ < min(__popc(idle_lanes), kSpare + 1) && next_ < histories_) reload(history, lane);
+    const int slot = loaded_ - 1 - __popc(idle_lanes & ((1U << lane) - 1));
+    if (idle && slot >= 0) history.begin(slots_[slot]);
+    loaded_ = max(loaded_ - __popc(idle_lanes), 0);
+    __syncwarp();
+  }
+
+  // Room for the photons that are left when the next 32 are made.
+  static constexpr int kSpare = 8;
+
+ private:
+  // Histories are claimed from all warps a block at a time, which keeps the counter uncontended.
+  static constexpr std::uint32_t kClaim = 4 * kWarp;
+
+  template <class Needs>
+  __device__ void reload(const History<Needs>& history, unsigned lane) {
+    if (next_ % kClaim == 0) next_ = __shfl_sync(kWholeWarp, lane == 0 ? atomicAdd(claimed_, kClaim) : 0, 0);
+    if (next_ + lane < histories_) slots_[loaded_ + lane] = history.emit(next_ + lane);
+    loaded_ += static_cast<int>(min(histories_ - min(next_, histories_), kWarp));
+    next_ += kWarp;
+    __syncwarp();
+  }
+
+  Emission* slots_;
+  std::uint32_t* claimed_;
+  std::uint32_t histories_;
+  std::uint32_t next_ = 0;
+  int loaded_ = 0;
+};
+
+// Persistent threads. Photons fly until few are left flying, so that the costly collisions find most lanes
+// waiting for them.
+template <class Needs>
+__global__ void __launch_bounds__(kThreads) transport_kernel(const Batch batch, std::uint32_t* claimed) {
+  __shared__ std::aligned_storage_t<sizeof(Emission), alignof(Emission)> slots[kThreads / kWarp]
+                                                                              [kWarp + Magazine::kSpare];
+  Magazine magazine(reinterpret_cast<Emission*>(slots[threadIdx.x / kWarp]), claimed, batch.histories);
+  Photon photon;
+  History<Needs> history(batch, photon);
+  const auto lanes = [](bool holds) { return __popc(__ballot_sync(kWholeWarp, holds)); };
+  do {
+    magazine.serve(history, photon.stage == Stage::idle);
+    if (photon.stage == Stage::approaching) history.approach();
+    do {
+      __syncwarp();
+      if (photon.stage == Stage::entering) history.enter_zone();
+      __syncwarp();
+      if (photon.stage == Stage::flying) history.fly();
+    } while (lanes(photon.stage == Stage::entering || photon.stage == Stage::flying) > kFewFlying);
+    if (photon.stage == Stage::leaving) history.leave();
+    __syncwarp();
+    if (photon.stage == Stage::colliding) history.collide();
+    __syncwarp();
+    if (photon.stage == Stage::ended) history.end();
+  } while (!magazine.exhausted() || lanes(photon.stage != Stage::idle) > 0);
+}
+
+}  // namespace
+
+void transport_on_card(const Device& card, const Batch& batch, std::uint32_t* claimed) {
+  activate(card);
+  with_features(batch, [&]<class Needs>() {
+    int processors = 0;
+    int blocks_each = 0;
+    check_cuda(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, card.cuda_index),
+               "starting");
+    check_cuda(
+        cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, transport_kernel<Needs>, kThreads, 0),
+        "loading its code");
+    check_cuda(cudaMemsetAsync(claimed, 0, sizeof *claimed), "starting a batch");
+    transport_kernel<Needs><<<processors * blocks_each, kThreads>>>(batch, claimed);
+  });
+  synchronize(card);
+}
+
+}  // namespace skiagram

@@ -1,0 +1,142 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+// A study as a plain value. schema.cpp gives each field its key, range and help.
+namespace skiagram {
+
+struct VoxelVolume;
+
+enum class SpectrumKind : std::uint8_t { line, table, file };
+enum class FieldKind : std::uint8_t { detector, size, angles };
+
+struct Source {
+  std::array<double, 3> position_mm{0, -1000, 0};
+  std::array<double, 3> direction{0, 1, 0};
+  FieldKind field = FieldKind::detector;
+  std::array<double, 2> field_mm{300, 300};
+  std::array<double, 2> field_deg{10, 10};
+  SpectrumKind spectrum = SpectrumKind::line;
+  double energy_kev = 60;
+  std::vector<double> energies_kev;
+  std::vector<double> weights;
+  std::filesystem::path file;
+
+  bool operator==(const Source&) const = default;
+};
+
+struct Panel {
+  double distance_mm = 1500;
+  std::array<double, 2> size_mm{400, 400};
+  std::array<std::int64_t, 2> pixels{256, 256};
+  bool is_virtual = false;
+
+  bool operator==(const Panel&) const = default;
+};
+
+enum class ScanPath : std::uint8_t { single, circle, helix };
+
+struct Scan {
+  ScanPath path = ScanPath::single;
+  std::int64_t views = 36;
+  double step_deg = 0;
+  std::array<double, 2> axis_mm{0, 0};
+  double feed_mm = 1;
+  std::int64_t first_view = 0;
+  std::int64_t last_view = -1;
+
+  bool operator==(const Scan&) const = default;
+};
+
+struct Material {
+  std::string name;
+  std::string formula;
+  std::string nist;
+  std::map<std::string, double> mass_fractions;
+  std::filesystem::path mcgpu_file;
+  double density_g_cm3 = 0;
+
+  bool operator==(const Material&) const = default;
+};
+
+enum class BodyShape : std::uint8_t { box, sphere, ellipsoid, cylinder, voxels, phantom };
+enum class PhantomKind : std::uint8_t { chest };
+
+struct Body {
+  std::string name;
+  BodyShape shape = BodyShape::box;
+  std::array<double, 3> center_mm{0, 0, 0};
+  std::array<double, 3> rotation_deg{0, 0, 0};
+
+  std::array<double, 3> size_mm{100, 100, 100};
+  double diameter_mm = 100;
+  std::string material = "water";
+  double density_g_cm3 = 0;
+
+  std::filesystem::path file;
+  std::array<std::int64_t, 3> voxels{1, 1, 1};
+  std::array<double, 3> spacing_mm{1, 1, 1};
+  std::vector<std::string> materials;
+  // Voxels that were made in memory; they stand in for `file`.
+  std::shared_ptr<const VoxelVolume> volume;
+
+  PhantomKind phantom = PhantomKind::chest;
+  double scale = 1;
+
+  bool operator==(const Body&) const = default;
+  bool is_solid() const { return shape != BodyShape::voxels && shape != BodyShape::phantom; }
+  // A .vox file gives its own size and spacing; any other is bare labels.
+  bool has_vox_file() const;
+};
+
+enum class DoseGridKind : std::uint8_t { none, regular, volume };
+
+struct Dose {
+  bool by_material = true;
+  bool energy_balance = false;
+  DoseGridKind grid = DoseGridKind::regular;
+  double spacing_mm = 0;
+  std::string volume;
+  std::array<std::int64_t, 3> first_voxel{0, 0, 0};
+  std::array<std::int64_t, 3> last_voxel{-1, -1, -1};
+
+  bool operator==(const Dose&) const = default;
+};
+
+enum class ErrorTarget : std::uint8_t { image, dose };
+
+struct RunSettings {
+  static constexpr std::int64_t kDefaultHistories = 10'000'000;
+
+  std::int64_t histories = 0;
+  double seconds = 0;
+  double error_percent = 0;
+  ErrorTarget error_of = ErrorTarget::image;
+  std::int64_t seed = 1;
+
+  bool operator==(const RunSettings&) const = default;
+};
+
+struct Project {
+  static constexpr std::int64_t kFormatVersion = 1;
+
+  std::string title;
+  std::string surroundings = "air";
+  Source source;
+  Panel detector;
+  Scan scan;
+  Dose dose;
+  RunSettings run;
+  std::vector<Material> materials;
+  std::vector<Body> bodies;
+
+  bool operator==(const Project&) const = default;
+};
+
+}  // namespace skiagram

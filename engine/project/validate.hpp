@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/core/errors.hpp"
+#include "engine/project/project.hpp"
+
+namespace skiagram {
+
+// The errors that show in the project itself, without opening any file that it names.
+std::vector<Problem> validate(Project project);
+
+}  // namespace skiagram
