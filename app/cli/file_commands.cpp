@@ -1,0 +1,95 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/cli/commands.hpp"
+#include "engine/core/text.hpp"
+#include "engine/io/project_file.hpp"
+#include "engine/photon/photon_solver.hpp"
+#include "engine/project/validate.hpp"
+#include "engine/run/preparer.hpp"
+#include "engine/run/scene_checks.hpp"
+
+namespace skiagram::cli {
+namespace fs = std::filesystem;
+namespace {
+
+const char* name_of(Severity severity) {
+  return severity == Severity::error ? "error" : "warning";
+}
+
+std::vector<Problem> find_problems(const Options& options, std::uint64_t& memory_bytes) {
+  Study study;
+  std::vector<Problem> problems;
+  try {
+    study = open_with_settings(options);
+    problems = validate(study.project);
+    if (problems.empty()) {
+      const auto scene = Preparer().prepare(study.project);
+      memory_bytes = PhotonSolver::bytes_needed(*scene);
+      problems = check_set_up(*scene);
+      require_memory(*scene, host_memory_bytes());
+    }
+  } catch (const InputError& error) {
+    problems.push_back(error.problem());
+  }
+  problems.insert(problems.end(), study.warnings.begin(), study.warnings.end());
+  for (Problem& problem : problems) problem = study.locate(problem);
+  return problems;
+}
+
+}  // namespace
+
+nlohmann::ordered_json to_json(const Problem& problem) {
+  return {{"severity", name_of(problem.severity)},
+          {"key", problem.key},
+          {"message", problem.message},
+          {"file", problem.file.string()},
+          {"line", problem.line}};
+}
+
+Study open_with_settings(const Options& options) {
+  Study study = open_study(options.file, fs::current_path());
+  std::vector<std::string> settings;
+  if (options.histories)
+    settings = {"run.histories=" + *options.histories, "run.seconds=0", "run.error_percent=0"};
+  if (options.seed) settings.push_back("run.seed=" + *options.seed);
+  if (options.histories && parse_number(*options.histories).value_or(0) < 1) {
+    throw InputError::at_key("--histories", "Give a whole number of at least 1, such as 1e8.");
+  }
+  settings.insert(settings.end(), options.settings.begin(), options.settings.end());
+  apply_settings(study, settings);
+  return study;
+}
+
+Reply check(const Options& options) {
+  std::uint64_t memory_bytes = 0;
+  Reply reply;
+  reply.json["problems"] = nlohmann::ordered_json::array();
+  for (const Problem& problem : find_problems(options, memory_bytes)) {
+    reply.json["problems"].push_back(to_json(problem));
+    reply.text += fmt::format("{}: {}\n", name_of(problem.severity), problem.text());
+    if (problem.severity == Severity::error) reply.status = kBadInput;
+  }
+  reply.json["memory_bytes"] = memory_bytes;
+  if (reply.text.empty()) reply.text = "No problems found.\n";
+  if (memory_bytes > 0) reply.text += fmt::format("Memory on the device: {}\n", format_bytes(memory_bytes));
+  return reply;
+}
+
+Reply convert(const Options& options) {
+  if (lower_case(options.out.extension().string()) != ".toml") {
+    throw InputError::in_file(options.out, 0, "A deck converts to a project. End the name in .toml.");
+  }
+  if (fs::exists(options.out)) {
+    throw InputError::in_file(options.out, 0, "This file already exists. Remove it, or choose another name.");
+  }
+  const Study study = open_with_settings(options);
+  if (const auto problems = validate(study.project); !problems.empty())
+    throw InputError(study.locate(problems.front()));
+  for (const Problem& warning : study.warnings) fmt::print(stderr, "warning: {}\n", warning.text());
+  save_project(study.project, options.out);
+  return {fmt::format("Wrote {}\n", options.out.string()), {{"files", {options.out.string()}}}};
+}
+
+}  // namespace skiagram::cli

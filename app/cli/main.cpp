@@ -1,0 +1,138 @@
+#include <fmt/format.h>
+#include <tbb/global_control.h>
+
+#include <CLI/CLI.hpp>
+#include <csignal>
+
+#include "app/cli/commands.hpp"
+#include "engine/core/text.hpp"
+#include "engine/core/version.hpp"
+#include "engine/io/project_reference.hpp"
+
+namespace skiagram::cli {
+namespace {
+
+using Command = Reply (*)(const Options&);
+
+void add_device_options(CLI::App& command, Options& options) {
+  command.add_option("--device", options.device.name, "auto, cpu or cuda:N")->capture_default_str();
+  command.add_option("--threads", options.device.threads, "CPU threads; all by default")
+      ->check(CLI::Range(1, 4096));
+}
+
+void add_file_options(CLI::App& command, Options& options) {
+  command.add_option("FILE", options.file, "A project (.toml) or an MC-GPU deck")->required();
+  command
+      .add_option("--set", options.settings, "Change a field, such as source.energy_kev=80; may be repeated")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+}
+
+void declare_commands(CLI::App& app, Options& options, Command& chosen) {
+  const auto add = [&](const char* name, const char* help, Command command) -> CLI::App& {
+    CLI::App& added = *app.add_subcommand(name, help)->callback([&chosen, command] { chosen = command; });
+    added.add_flag("--json", options.json, "Print one JSON object");
+    return added;
+  };
+
+  CLI::App& running = add("run", "Simulate a project or a deck", run);
+  add_file_options(running, options);
+  running
+      .add_option("--histories", options.histories, "Photons for each view, in place of the file's limits")
+      ->type_name("N");
+  running.add_option("--seed", options.seed, "The random seed")->type_name("N");
+  running
+      .add_option("--out", options.out, "The folder for results; files of the same name in it are replaced")
+      ->type_name("DIR");
+  add_device_options(running, options);
+
+  add_file_options(add("check", "List a file's problems and its need of memory; run nothing", check),
+                   options);
+
+  CLI::App& converting = add("convert", "Turn an MC-GPU deck into a project", convert);
+  add_file_options(converting, options);
+  converting.add_option("OUT", options.out, "The new project, ending in .toml")->required();
+
+  CLI::App& probing = add("material", "Print a material's cross sections as the device holds them", material);
+  probing.add_option("NAME", options.material, "A built-in or NIST name, a formula, or a .mcgpu file");
+  probing.add_option("--energy", options.energies_kev, "Energies in keV, separated by commas")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  probing.add_flag("--list", options.list, "List the known names");
+  add_device_options(probing, options);
+
+  add("devices", "List the GPUs and the CPU", devices);
+  add_device_options(add("selftest", "Check that a device computes correctly", selftest), options);
+  add("reference", "Print the reference of the project file",
+      [](const Options&) { return Reply{project_reference(), {{"markdown", project_reference()}}}; });
+}
+
+Reply failure(const std::string& message, ExitStatus status) {
+  fmt::print(stderr, "error: {}\n", message);
+  return {"", {{"error", message}}, status};
+}
+
+// `skiagram deck.in` runs the deck, so that scripts written for MC-GPU need only the new program's name.
+std::vector<std::string> with_command(const CLI::App& app, std::vector<std::string> arguments) {
+  if (arguments.empty()) return {"--help"};
+  std::vector<std::string> names;
+  for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+  const std::string first = arguments.front();
+  if (first.starts_with('-') || std::ranges::count(names, first) > 0) return arguments;
+  if (first.find('.') == std::string::npos && !std::filesystem::is_regular_file(first)) {
+    throw InputError::at_key("", fmt::format("{} is not a command.{} See `skiagram --help`.",
+                                             in_quotes(first), suggestion(first, names)));
+  }
+  arguments.insert(arguments.begin(), "run");
+  return arguments;
+}
+
+Reply dispatch(const std::vector<std::string>& arguments, Options& options) {
+  CLI::App app("Skiagram, a Monte Carlo X-ray simulator. Exit status: 0 done, 1 failed, 2 bad input.",
+               "skiagram");
+  Command chosen = nullptr;
+  app.set_version_flag("--version", kVersion);
+  app.require_subcommand(1);
+  declare_commands(app, options, chosen);
+  try {
+    std::vector<std::string> reversed = with_command(app, arguments);
+    std::ranges::reverse(reversed);
+    app.parse(reversed);
+    std::optional<tbb::global_control> thread_limit;
+    if (options.device.threads > 0)
+      thread_limit.emplace(tbb::global_control::max_allowed_parallelism, options.device.threads);
+    return chosen(options);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    options.json = false;
+    return {};
+  } catch (const CLI::ParseError& error) {
+    options.json = std::ranges::count(arguments, "--json") > 0;
+    return failure(fmt::format("{}. See `skiagram --help`.", error.what()), kBadInput);
+  } catch (const InputError& error) {
+    return failure(error.what(), kBadInput);
+  } catch (const std::bad_alloc&) {
+    return failure(
+        "The machine ran out of memory. Use fewer voxels or pixels; `skiagram check` gives the need.",
+        kFailed);
+  } catch (const std::exception& error) {
+    return failure(error.what(), kFailed);
+  }
+}
+
+}  // namespace
+}  // namespace skiagram::cli
+
+int main(int argc, char** argv) try {
+  // A limit on file size then fails the write, which is reported and cleaned up.
+  std::signal(SIGXFSZ, SIG_IGN);
+  skiagram::cli::Options options;
+  const skiagram::cli::Reply reply = skiagram::cli::dispatch({argv + 1, argv + argc}, options);
+  fmt::print("{}", options.json
+                       ? reply.json.dump(2, ' ', false, nlohmann::json::error_handler_t::replace) + "\n"
+                       : reply.text);
+  return reply.status;
+} catch (const std::exception& error) {
+  std::fputs(error.what(), stderr);
+  return skiagram::cli::kFailed;
+}

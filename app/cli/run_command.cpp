@@ -1,0 +1,176 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <csignal>
+#include <future>
+
+#include "app/cli/commands.hpp"
+#include "app/cli/progress_bar.hpp"
+#include "engine/core/text.hpp"
+#include "engine/io/hdf5_result.hpp"
+#include "engine/io/mcgpu/deck_output.hpp"
+#include "engine/run/preparer.hpp"
+#include "engine/run/scene_checks.hpp"
+
+namespace skiagram::cli {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr double kBatchSeconds = 0.1;
+
+// A signal handler can reach nothing else.
+volatile std::sig_atomic_t interrupted = 0;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
+
+void stop_on_signals() {
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    // A signal that is ignored, as under nohup, stays so.
+    if (std::signal(signal, [](int) { interrupted = 1; }) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
+}
+
+// Starting CUDA takes a while, so it happens while the files are read.
+std::future<Hardware> start_hardware(const DeviceRequest& request) {
+  return std::async(std::launch::async, [request] {
+    if (request.name == "cpu") return Hardware{};
+    Hardware hardware = discover_hardware();
+    choose_device(hardware, request, 0);
+    return hardware;
+  });
+}
+
+// Without --out, an earlier result is never replaced.
+fs::path fresh_folder(const std::string& name) {
+  fs::path folder = name + "-results";
+  for (int number = 2; fs::exists(folder); ++number) folder = fmt::format("{}-results-{}", name, number);
+  return folder;
+}
+
+void refuse_overwriting_inputs(const Study& study, const DeckRequests& names) {
+  const Project& project = study.project;
+  std::vector<fs::path> inputs{study.file, project.source.file, project.bodies[0].file};
+  for (const Material& material : project.materials) inputs.push_back(material.mcgpu_file);
+  std::error_code ignored;
+  for (const fs::path& output : {names.image_file, names.dose_file}) {
+    if (std::ranges::any_of(inputs,
+                            [&](const fs::path& input) { return fs::equivalent(input, output, ignored); })) {
+      throw InputError::at_key(
+          "", fmt::format("The output {} is one of the deck's own inputs. Give it another name.",
+                          in_quotes(output.string())));
+    }
+  }
+  if (fs::weakly_canonical(names.image_file) == fs::weakly_canonical(names.dose_file)) {
+    throw InputError::at_key("", "The image and the dose have the same file name. Give them different ones.");
+  }
+}
+
+std::unique_ptr<ResultWriter> writer_for(const Study& study, const Scene& scene, const fs::path& out) {
+  const std::string name = study.file.stem().string();
+  if (!study.deck)
+    return hdf5_result_writer(scene, (out.empty() ? fresh_folder(name) : out) / (name + ".h5"));
+  DeckRequests names = *study.deck;
+  if (names.dose_file.empty()) names.dose_file = name + "_dose.dat";
+  if (!out.empty()) {
+    names.image_file = out / names.image_file.filename();
+    names.dose_file = out / names.dose_file.filename();
+  }
+  refuse_overwriting_inputs(study, names);
+  return mcgpu::deck_output_writer(scene, names);
+}
+
+std::string dose_text(const std::vector<DoseRow>& rows) {
+  std::size_t width = 4;
+  for (const DoseRow& row : rows) width = std::max(width, row.name.size());
+  std::string text = fmt::format("\n{:<{}}  {:>10}  {:>16}  {:>8}\n", "Body", width, "Mass, g",
+                                 "mGy per photon", "Error, %");
+  for (const DoseRow& row : rows) {
+    text += fmt::format("{:<{}}  {:>10.5g}  {:>16.4e}  {:>8.2g}\n", row.name, width, row.mass_g,
+                        row.dose_mgy().mean, 100 * row.dose_mgy().relative_error());
+  }
+  return rows.empty() ? "" : text + "\n";
+}
+
+nlohmann::ordered_json dose_json(const std::vector<DoseRow>& rows) {
+  nlohmann::ordered_json list = nlohmann::ordered_json::array();
+  for (const DoseRow& row : rows) {
+    list.push_back({{"name", row.name},
+                    {"mass_g", row.mass_g},
+                    {"energy_kev", row.energy_kev.mean},
+                    {"energy_error_kev", row.energy_kev.error},
+                    {"dose_mgy", row.dose_mgy().mean},
+                    {"dose_error_mgy", row.dose_mgy().error}});
+  }
+  return list;
+}
+
+Reply summary(const Study& study, const Device& device, const Outcome& outcome,
+              const std::vector<fs::path>& files) {
+  const Progress& progress = outcome.progress;
+  Reply reply;
+  reply.json = {{"histories", progress.histories},
+                {"transport_seconds", progress.transport_seconds},
+                {"histories_per_second", progress.histories_per_second()},
+                {"device", device.id()},
+                {"device_name", device.name},
+                {"views", progress.views},
+                {"error_percent", 100 * outcome.relative_error},
+                {"files", files}};
+  reply.text = fmt::format(
+      "{} photons in {} on {}: {} a second. Mean {} error {:.3g} %.\n",
+      format_count(static_cast<double>(progress.histories)), format_duration(progress.transport_seconds),
+      device.name, format_count(progress.histories_per_second()),
+      study.project.run.error_of == ErrorTarget::image ? "pixel" : "voxel", 100 * outcome.relative_error);
+  if (outcome.table) {
+    reply.json["dose_by_material"] = dose_json(outcome.table->materials);
+    reply.json["dose_by_body"] = dose_json(outcome.table->bodies);
+    reply.text += study.deck ? mcgpu::material_dose_report(study.project, *outcome.table)
+                             : dose_text(outcome.table->bodies);
+  }
+  constexpr std::size_t kMostListed = 6;
+  for (std::size_t i = 0; i < std::min(files.size(), kMostListed); ++i)
+    reply.text += fmt::format("Wrote {}\n", files[i].string());
+  if (files.size() > kMostListed)
+    reply.text += fmt::format("and {} more files\n", files.size() - kMostListed);
+  return reply;
+}
+
+Reply simulate(const Study& study, const Options& options) {
+  DeviceRequest request = options.device;
+  if (study.deck) request.preferred_card = study.deck->card;
+  std::future<Hardware> hardware = start_hardware(request);
+
+  const std::shared_ptr<const Scene> scene = Preparer().prepare(study.project);
+  require_memory(*scene, host_memory_bytes());
+  std::vector<Problem> warnings = study.warnings;
+  for (const Problem& warning : check_set_up(*scene)) warnings.push_back(study.locate(warning));
+  for (const Problem& warning : warnings) fmt::print(stderr, "warning: {}\n", warning.text());
+  PhotonSolver solver(announce_device(hardware.get(), request, PhotonSolver::bytes_needed(*scene)));
+  solver.load(scene);
+
+  stop_on_signals();
+  const std::unique_ptr<ResultWriter> writer = writer_for(study, *scene, options.out);
+  Run run(solver);
+  for (ProgressBar bar; !run.finished(); bar.update(run)) {
+    run.advance(kBatchSeconds);
+    if (interrupted != 0) throw RunError("The run was interrupted, and nothing was written.");
+    if (run.view_finished()) writer->add_view(solver, run);
+  }
+  Outcome outcome = conclude(solver, run);
+  const std::vector<fs::path> files = writer->finish(solver, outcome);
+  Reply reply = summary(study, solver.device(), outcome, files);
+  reply.json["problems"] = nlohmann::ordered_json::array();
+  for (const Problem& warning : warnings) reply.json["problems"].push_back(to_json(warning));
+  return reply;
+}
+
+}  // namespace
+
+Reply run(const Options& options) {
+  const Study study = open_with_settings(options);
+  try {
+    return simulate(study, options);
+  } catch (const InputError& error) {
+    throw InputError(study.locate(error.problem()));
+  }
+}
+
+}  // namespace skiagram::cli

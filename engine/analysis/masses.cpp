@@ -1,0 +1,160 @@
+#include "engine/analysis/masses.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <map>
+
+#include "engine/core/random.hpp"
+#include "engine/photon/dose_readout.hpp"
+
+namespace skiagram {
+namespace {
+
+using MassByRegion = std::map<std::uint16_t, double>;
+
+bool is_overlapped(const std::vector<Piece>& pieces, std::size_t number) {
+  const Bounds bounds = pieces[number].bounds();
+  return std::any_of(pieces.begin() + static_cast<std::ptrdiff_t>(number) + 1, pieces.end(),
+                     [&](const Piece& later) { return later.bounds().overlaps(bounds); });
+}
+
+// Samples until enough points show, so that a thin shell is weighed as well as a solid block.
+double visible_fraction(const Geometry& geometry, std::uint32_t number) {
+  const std::vector<Piece>& pieces = geometry.layout().pieces;
+  const Piece& piece = pieces[number];
+  const std::size_t enough = std::max<std::size_t>(2048, (1 << 20) / pieces.size());
+  std::size_t inside = 0;
+  std::size_t visible = 0;
+  for (std::uint32_t i = 0; visible < enough && inside < 32 * enough; ++i) {
+    const Vec3 point = quasi_random_point(i).as<double>() * 2 - Vec3{1, 1, 1};
+    if (!contains(piece.shape, point)) continue;
+    ++inside;
+    // At the surface, rounding may find a piece below this one.
+    const std::uint32_t found = geometry.find(piece.to_world.point(point)).piece;
+    visible += found <= number || found == CellGrid::kNoPiece ? 1 : 0;
+  }
+  return static_cast<double>(visible) / static_cast<double>(inside);
+}
+
+// The voxels' worth, by code, that later pieces hide.
+std::vector<double> hidden_voxels(const Geometry& geometry, std::uint32_t number) {
+  const std::vector<Piece>& pieces = geometry.layout().pieces;
+  const VoxelVolume& volume = *pieces[number].volume;
+  const Frame to_world = pieces[number].voxels_to_world();
+  Bounds covered;
+  for (std::size_t later = number + 1; later < pieces.size(); ++later)
+    covered.include(pieces[later].bounds().mapped(to_world.inverse()));
+  for (int axis = 0; axis < 3; ++axis) {
+    covered.low[axis] = std::max(covered.low[axis], 0.0);
+    covered.high[axis] = std::clamp<double>(covered.high[axis], covered.low[axis],
+                                            std::max<double>(covered.low[axis], volume.size[axis]));
+  }
+  constexpr std::uint32_t kSamples = 1 << 22;
+  std::vector<double> hidden(volume.palette.size());
+  for (std::uint32_t i = 0; i < kSamples; ++i) {
+    const Vec3 point = covered.low + quasi_random_point(i).as<double>() * covered.size();
+    const std::uint32_t found = geometry.find(to_world.point(point)).piece;
+    if (found <= number || found == CellGrid::kNoPiece) continue;
+    hidden[volume.codes()[flat_index(clamped_indices(point.as<float>(), volume.size), volume.size)]] +=
+        product(covered.size()) / kSamples;
+  }
+  return hidden;
+}
+
+MassByRegion piece_masses(const Geometry& geometry, std::uint32_t number) {
+  const Piece& piece = geometry.layout().pieces[number];
+  const bool overlapped = is_overlapped(geometry.layout().pieces, number);
+  const double cm3 = unit_volume(piece.shape) * std::abs(piece.to_world.determinant()) / units::kMm3PerCm3;
+  if (!piece.volume) {
+    return {{piece.matter[0].region,
+             cm3 * piece.matter[0].density * (overlapped ? visible_fraction(geometry, number) : 1)}};
+  }
+  const std::vector<double> hidden =
+      overlapped ? hidden_voxels(geometry, number) : std::vector<double>(piece.matter.size());
+  const double voxel_cm3 = cm3 / static_cast<double>(element_count(piece.volume->size));
+  MassByRegion masses;
+  for (std::size_t code = 0; code < piece.matter.size(); ++code) {
+    const double visible =
+        std::max(static_cast<double>(piece.volume->palette[code].voxels) - hidden[code], 0.0);
+    masses[piece.matter[code].region] += visible * voxel_cm3 * piece.matter[code].density;
+  }
+  return masses;
+}
+
+// The mean density of the bodies over the image of the unit cube.
+double sampled_density(const Geometry& geometry, const Frame& cube) {
+  const auto density_at = [&](Vec3 at) {
+    const Matter matter = geometry.find(cube.point(at)).matter;
+    return matter.region == Matter::kSurroundings ? 0.0 : matter.density;
+  };
+  // Corners catch the slivers that scattered points would miss.
+  const double centre = density_at({0.5, 0.5, 0.5});
+  bool uniform = true;
+  for (int corner = 0; corner < 8 && uniform; ++corner)
+    uniform = density_at(Bounds{{0.002, 0.002, 0.002}, {0.998, 0.998, 0.998}}.corner(corner)) == centre;
+  for (std::uint32_t i = 1; i <= 8 && uniform; ++i)
+    uniform = density_at(quasi_random_point(i).as<double>()) == centre;
+  if (uniform) return centre;
+
+  // Stops once independent points would leave 4 %; evenly spread ones leave about a third of that.
+  constexpr std::uint32_t kMostSamples = 4096;
+  double sum = 0;
+  double squares = 0;
+  double count = 0;
+  double relative_variance = 1;
+  for (std::uint32_t i = 0; i < kMostSamples && (i < 48 || relative_variance > 0.04 * 0.04); ++i) {
+    const double density = density_at(quasi_random_point(i).as<double>());
+    sum += density;
+    squares += density * density;
+    count += 1;
+    if (sum > 0) relative_variance = squares / (sum * sum) - 1 / count;
+  }
+  return relative_variance < 0.15 * 0.15 ? sum / count : 0;
+}
+
+}  // namespace
+
+std::vector<double> region_masses(const Geometry& geometry, std::size_t regions) {
+  std::vector<MassByRegion> by_piece(geometry.layout().pieces.size());
+  tbb::parallel_for(std::size_t{0}, by_piece.size(), [&](std::size_t i) {
+    by_piece[i] = piece_masses(geometry, static_cast<std::uint32_t>(i));
+  });
+  std::vector<double> masses(regions);
+  for (const MassByRegion& piece : by_piece) {
+    for (const auto& [region, grams] : piece) masses[region] += grams;
+  }
+  return masses;
+}
+
+std::vector<float> voxel_masses(const Geometry& geometry, const DoseGrid& grid, std::uint32_t binning) {
+  const std::vector<Piece>& pieces = geometry.layout().pieces;
+  const auto owner = std::ranges::find_if(pieces, [&](const Piece& piece) {
+    return piece.volume && piece.voxels_to_world() == grid.lattice_to_world;
+  });
+  const bool exact =
+      owner != pieces.end() && !is_overlapped(pieces, static_cast<std::size_t>(owner - pieces.begin()));
+  const Frame to_world = grid.to_world();
+  const auto density_of = [&](Index3 voxel) -> double {
+    if (exact)
+      return owner->matter[owner->volume->codes()[flat_index(grid.first + voxel, owner->volume->size)]]
+          .density;
+    return sampled_density(geometry,
+                           {to_world.x, to_world.y, to_world.z, to_world.point(voxel.as<double>())});
+  };
+
+  const Index3 size = binned(grid.size, binning);
+  const double voxel_cm3 = grid.voxel_cm3();
+  std::vector<float> masses(element_count(size));
+  tbb::parallel_for(std::size_t{0}, masses.size(), [&](std::size_t block) {
+    const Index3 first = grid_index(block, size) * binning;
+    double densities = 0;
+    for_each_index(first, first + Index3{binning, binning, binning}, [&](Index3 voxel) {
+      if (within(voxel, grid.size)) densities += density_of(voxel);
+    });
+    masses[block] = static_cast<float>(densities * voxel_cm3);
+  });
+  return masses;
+}
+
+}  // namespace skiagram

@@ -1,0 +1,68 @@
+#include "engine/io/input_file.hpp"
+
+#include <fmt/format.h>
+#include <zlib.h>
+
+#include <cerrno>
+#include <system_error>
+
+#include "engine/core/errors.hpp"
+#include "engine/core/text.hpp"
+
+namespace skiagram {
+
+InputFile::InputFile(std::filesystem::path path)
+    : path_(std::move(path)), file_(gzopen(path_.c_str(), "rb"), gzclose) {
+  if (!file_) {
+    throw InputError::in_file(path_, 0,
+                              fmt::format("The file cannot be opened: {}. Check its name and folder.",
+                                          std::generic_category().message(errno)));
+  }
+  gzbuffer(file_.get(), 1 << 18);
+}
+
+std::size_t InputFile::read(std::span<char> target) {
+  const std::size_t count = gzfread(target.data(), 1, target.size(), file_.get());
+  int status = Z_OK;
+  gzerror(file_.get(), &status);
+  if (status == Z_ERRNO) {
+    throw InputError::in_file(path_, 0,
+                              fmt::format("The file cannot be read: {}. Name a readable file.",
+                                          std::generic_category().message(errno)));
+  }
+  if (status != Z_OK) {
+    throw InputError::in_file(
+        path_, 0, "The compressed data are damaged or cut short. Copy or compress the file again.");
+  }
+  return count;
+}
+
+std::string read_text(const std::filesystem::path& path, std::size_t most_bytes) {
+  InputFile file(path);
+  std::string text;
+  std::string piece(1 << 18, '\0');
+  while (const std::size_t count = file.read(piece)) {
+    text.append(piece, 0, count);
+    if (text.size() > most_bytes) {
+      throw InputError::in_file(
+          path, 0,
+          fmt::format("The file is larger than {}, the limit for its kind. Check that it is the right one.",
+                      format_bytes(most_bytes)));
+    }
+  }
+  if (text.find('\0') != std::string::npos) {
+    throw InputError::in_file(
+        path, 0, "This is not UTF-8 text. Check that it is the right file, or save it as UTF-8.");
+  }
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  return text;
+}
+
+FileStamp::FileStamp(const std::filesystem::path& file) : path(file) {
+  // A missing file is reported by whoever reads it.
+  std::error_code ignored;
+  modified = std::filesystem::last_write_time(file, ignored);
+  bytes = std::filesystem::file_size(file, ignored);
+}
+
+}  // namespace skiagram

@@ -1,0 +1,35 @@
+#include "engine/io/mcgpu/spectrum_file.hpp"
+
+#include <algorithm>
+
+#include "engine/core/units.hpp"
+#include "engine/io/input_file.hpp"
+#include "engine/io/line_reader.hpp"
+
+namespace skiagram::mcgpu {
+
+Spectrum read_spectrum(const std::filesystem::path& file) {
+  const std::string text = read_text(file, 16'000'000);
+  LineReader lines(file, text);
+  std::vector<SpectrumBin> bins;
+  for (;;) {
+    const auto [ev, weight] =
+        lines.numbers_in<2>(lines.record("the row with a negative weight that closes the last bin"),
+                            "an energy in eV and a weight");
+    const double kev = ev / units::kEvPerKev;
+    if (!bins.empty()) {
+      if (kev < bins.back().low_kev)
+        throw lines.error("The energy is below the one before. List the bins from the lowest up.");
+      bins.back().high_kev = kev;
+    }
+    if (weight < 0) break;
+    if (weight > 1e30) throw lines.error("The weight is above 1e30. Scale all weights down.");
+    bins.push_back({kev, kev, weight});
+  }
+  if (std::ranges::none_of(bins, [](const SpectrumBin& bin) { return bin.weight > 0; })) {
+    throw lines.error("The spectrum ends before any photons. Give at least one bin a weight above zero.");
+  }
+  return Spectrum(std::move(bins));
+}
+
+}  // namespace skiagram::mcgpu

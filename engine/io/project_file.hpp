@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "engine/io/study.hpp"
+#include "engine/project/field.hpp"
+
+namespace skiagram {
+
+// File names in the text are relative to the folder of `file`.
+Study parse_project(std::string_view text, const std::filesystem::path& file);
+
+// Each is KEY=VALUE, such as "source.energy_kev=80" or "bodies.Implant.material=titanium".
+void apply_settings(Study& study, std::span<const std::string> settings);
+
+// TOML, with file names relative to `folder`.
+std::string format_project(Project project, const std::filesystem::path& folder);
+std::string format_value(const Value& value);
+
+void save_project(const Project& project, const std::filesystem::path& file);
+
+}  // namespace skiagram

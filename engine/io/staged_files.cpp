@@ -1,0 +1,78 @@
+#include "engine/io/staged_files.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <fstream>
+#include <utility>
+
+#include "engine/core/errors.hpp"
+#include "engine/core/text.hpp"
+
+namespace skiagram {
+namespace fs = std::filesystem;
+namespace {
+
+fs::path hidden_name(const fs::path& target) {
+  return target.parent_path() / fmt::format(".{}.{}.partial", target.filename().string(), getpid());
+}
+
+RunError cannot_write(const fs::path& target, std::error_code cause) {
+  return RunError{fmt::format("{}: Cannot write here: {}. Choose another folder, or free this one.",
+                              target.string(), cause.message())};
+}
+
+}  // namespace
+
+StagedFiles::~StagedFiles() {
+  std::error_code ignored;
+  for (const fs::path& target : targets_) fs::remove(hidden_name(target), ignored);
+  for (const fs::path& folder : new_folders_) fs::remove(folder, ignored);
+}
+
+void StagedFiles::reserve(const fs::path& target, std::uint64_t bytes) {
+  const fs::path folder = fs::absolute(target).parent_path();
+  std::error_code cause;
+  if (fs::create_directories(folder, cause)) new_folders_.push_back(folder);
+  if (cause) throw cannot_write(folder, cause);
+  if (fs::is_directory(target)) throw cannot_write(target, std::make_error_code(std::errc::is_a_directory));
+  StagedFiles{}.write(target, {"probe"});
+  if (const std::uintmax_t free = fs::space(folder).available; free < bytes) {
+    throw RunError(fmt::format(
+        "{}: The results need about {} and the disk has {} free. Choose another folder, or free this one.",
+        folder.string(), format_bytes(bytes), format_bytes(free)));
+  }
+}
+
+fs::path StagedFiles::stage(const fs::path& target) {
+  targets_.push_back(target);
+  return hidden_name(target);
+}
+
+void StagedFiles::write(const fs::path& target, const std::vector<std::string_view>& pieces) {
+  std::ofstream out(stage(target), std::ios::binary);
+  for (const std::string_view piece : pieces)
+    out.write(piece.data(), static_cast<std::streamsize>(piece.size()));
+  out.close();
+  if (!out) throw cannot_write(target, {errno, std::generic_category()});
+}
+
+std::vector<fs::path> StagedFiles::commit() {
+  for (const fs::path& target : targets_) {
+    std::error_code cause;
+    fs::rename(hidden_name(target), target, cause);
+    if (cause) throw cannot_write(target, cause);
+  }
+  new_folders_.clear();
+  return std::exchange(targets_, {});
+}
+
+void write_atomically(const fs::path& target, std::string_view content) {
+  StagedFiles files;
+  files.reserve(target, content.size());
+  files.write(target, {content});
+  files.commit();
+}
+
+}  // namespace skiagram

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace skiagram {
+
+// Files that are written under hidden names and take their real ones together, so that a failed or
+// interrupted run leaves nothing that poses as a result and harms no earlier one.
+class StagedFiles {
+ public:
+  StagedFiles() = default;
+  StagedFiles(const StagedFiles&) = delete;
+  StagedFiles& operator=(const StagedFiles&) = delete;
+  ~StagedFiles();
+
+  // Makes the folder, and proves that `bytes` can be written to it. Throws RunError.
+  void reserve(const std::filesystem::path& target, std::uint64_t bytes);
+
+  // Returns where to write `target` for now.
+  std::filesystem::path stage(const std::filesystem::path& target);
+
+  // Stages and writes the pieces one after another.
+  void write(const std::filesystem::path& target, const std::vector<std::string_view>& pieces);
+
+  std::vector<std::filesystem::path> commit();
+
+ private:
+  std::vector<std::filesystem::path> targets_;
+  std::vector<std::filesystem::path> new_folders_;
+};
+
+template <class T>
+std::string_view bytes_of(const std::vector<T>& values) {
+  return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
+}
+
+void write_atomically(const std::filesystem::path& target, std::string_view content);
+
+}  // namespace skiagram

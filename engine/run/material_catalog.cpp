@@ -1,0 +1,141 @@
+#include "engine/run/material_catalog.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "engine/core/text.hpp"
+#include "engine/io/mcgpu/material_file.hpp"
+#include "engine/io/project_file.hpp"
+#include "engine/run/material_library.hpp"
+
+namespace skiagram {
+namespace {
+
+constexpr std::size_t kDeepestMixture = 32;
+
+}  // namespace
+
+const std::vector<Material>& built_in_materials() {
+  static const std::vector<Material> materials =
+      parse_project(kMaterialLibrary, "materials.toml").project.materials;
+  return materials;
+}
+
+void MaterialCatalog::set_project_materials(std::vector<Material> materials) {
+  own_.clear();
+  compounds_.clear();
+  being_mixed_.clear();
+  for (const Material& material : built_in_materials()) built_in_[lower_case(material.name)] = {material, ""};
+  for (std::size_t i = 0; i < materials.size(); ++i) {
+    own_[lower_case(materials[i].name)] = {materials[i], fmt::format("materials[{}]", i)};
+  }
+  for (const auto& [name, definition] : own_) {
+    if (definition.material.mcgpu_file.empty()) compound_of(definition);
+  }
+}
+
+std::vector<std::string> MaterialCatalog::known_names() const {
+  std::vector<std::string> names;
+  names.reserve(own_.size());
+  for (const auto& [name, definition] : own_) names.push_back(definition.material.name);
+  names.emplace_back("vacuum");
+  for (const Material& material : built_in_materials()) names.push_back(material.name);
+  std::ranges::move(nist_names(), std::back_inserter(names));
+  return names;
+}
+
+ResolvedMaterial MaterialCatalog::resolve(const std::string& name, const std::string& key) {
+  const Definition* definition = definition_of(name, false);
+  if (definition == nullptr && lower_case(name) == "vacuum") return {"vacuum", nullptr, 0};
+  if (definition != nullptr && !definition->material.mcgpu_file.empty()) {
+    const Material& material = definition->material;
+    const auto table = files_.get(FileStamp(material.mcgpu_file), [&] {
+      return std::make_shared<TabulatedSubstance>(mcgpu::read_material(material.mcgpu_file));
+    });
+    return {material.name, table,
+            material.density_g_cm3 > 0 ? material.density_g_cm3 : table->density_g_cm3()};
+  }
+  const Compound compound = compound_named(name, key, false);
+  return {definition != nullptr ? definition->material.name : name,
+          mixtures_.get(compound.composition,
+                        [&] { return std::make_shared<ElementMixture>(compound.composition); }),
+          compound.density_g_cm3};
+}
+
+const MaterialCatalog::Definition* MaterialCatalog::definition_of(const std::string& name,
+                                                                  bool built_in_only) const {
+  const std::string lower = lower_case(name);
+  if (!built_in_only && own_.contains(lower)) return &own_.at(lower);
+  return built_in_.contains(lower) ? &built_in_.at(lower) : nullptr;
+}
+
+Compound MaterialCatalog::compound_named(const std::string& name, const std::string& key,
+                                         bool built_in_only) {
+  if (const Definition* definition = definition_of(name, built_in_only)) {
+    if (definition->material.mcgpu_file.empty()) return compound_of(*definition);
+    throw InputError::at_key(
+        key, fmt::format("{} is an MC-GPU table, which has no composition to mix. Give its elements instead.",
+                         in_quotes(name)));
+  }
+  if (auto compound = compound_from_nist(name)) return *compound;
+  if (auto compound = compound_from_formula(name)) return *compound;
+  throw InputError::at_key(key, fmt::format("{} is neither a known material nor a formula.{} Define it under "
+                                            "[[materials]], or see `skiagram material --list`.",
+                                            in_quotes(name), suggestion(name, known_names())));
+}
+
+Compound MaterialCatalog::compound_of(const Definition& definition) {
+  if (const auto known = compounds_.find(&definition); known != compounds_.end()) return known->second;
+  const Material& material = definition.material;
+  std::optional<Compound> compound;
+  if (!material.formula.empty()) {
+    compound = compound_from_formula(material.formula);
+    if (!compound) {
+      throw InputError::at_key(
+          definition.key + ".formula",
+          fmt::format(
+              "{} is not a formula of elements up to Cf. Write it like Ca5(PO4)3OH; letter case matters.",
+              in_quotes(material.formula)));
+    }
+  } else if (!material.nist.empty()) {
+    compound = compound_from_nist(material.nist);
+    if (!compound) {
+      throw InputError::at_key(
+          definition.key + ".nist",
+          fmt::format("NIST lists no {}.{} See `skiagram material --list`.", in_quotes(material.nist),
+                      suggestion(material.nist, nist_names())));
+    }
+  } else {
+    compound = mixture_of(definition);
+  }
+  if (material.density_g_cm3 > 0) compound->density_g_cm3 = material.density_g_cm3;
+  return compounds_[&definition] = *compound;
+}
+
+Compound MaterialCatalog::mixture_of(const Definition& definition) {
+  const std::string key = definition.key + ".mass_fractions";
+  double sum = 0;
+  for (const auto& [name, fraction] : definition.material.mass_fractions) sum += fraction;
+  if (std::abs(sum - 1) > 0.0101 && std::abs(sum - 100) > 1.01) {
+    throw InputError::at_key(key,
+                             fmt::format("The fractions sum to {:g}. Make them sum to 1 or to 100.", sum));
+  }
+  if (!being_mixed_.insert(&definition).second || being_mixed_.size() > kDeepestMixture) {
+    throw InputError::at_key(
+        key, "The mixture contains itself, or is nested more than 32 deep. List its elements instead.");
+  }
+  Compound mixture;
+  for (const auto& [name, fraction] : definition.material.mass_fractions) {
+    // A built-in mixture never changes with the project, and a material may extend the one that it hides.
+    const bool built_in_only =
+        definition.key.empty() || lower_case(name) == lower_case(definition.material.name);
+    for (const auto& [z, share] : compound_named(name, key, built_in_only).composition) {
+      if (fraction > 0) mixture.composition[z] += share * fraction / sum;
+    }
+  }
+  being_mixed_.erase(&definition);
+  return mixture;
+}
+
+}  // namespace skiagram
