@@ -1,6 +1,9 @@
 #include "engine/analysis/display_range.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <numeric>
 #include <vector>
 
 namespace skiagram {
@@ -26,6 +29,20 @@ DisplayRange display_range(std::span<const float> values) {
   };
   const float high = quantile(0.997);
   return {std::min(quantile(0.01), 0.8F * high), high};
+}
+
+float reference_dose(std::span<const float> doses, std::span<const float> masses) {
+  // A float's leading bits make a logarithmic histogram, 32 bins to the octave.
+  constexpr int kShift = 18;
+  std::vector<double> energies(1U << (31 - kShift));
+  for (std::size_t i = 0; i < doses.size(); ++i) {
+    if (doses[i] > 0)
+      energies[std::bit_cast<std::uint32_t>(doses[i]) >> kShift] += double{doses[i]} * masses[i];
+  }
+  std::partial_sum(energies.begin(), energies.end(), energies.begin());
+  const auto bin = static_cast<std::uint32_t>(std::ranges::lower_bound(energies, 0.98 * energies.back()) -
+                                              energies.begin());
+  return energies.back() > 0 ? std::bit_cast<float>((bin + 1) << kShift) : 0;
 }
 
 }  // namespace skiagram

@@ -12,4 +12,8 @@ struct DisplayRange {
 // The positive values' range, without the few extremes at either end. Zeros when there are none.
 DisplayRange display_range(std::span<const float> values);
 
+// The dose that the hottest 2 % of the absorbed energy exceeds. Weighting by energy keeps a few noisy
+// voxels of air from setting the scale.
+float reference_dose(std::span<const float> doses, std::span<const float> masses);
+
 }  // namespace skiagram

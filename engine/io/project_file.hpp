@@ -16,6 +16,9 @@ Study parse_project(std::string_view text, const std::filesystem::path& file);
 // Each is KEY=VALUE, such as "source.energy_kev=80" or "bodies.Implant.material=titanium".
 void apply_settings(Study& study, std::span<const std::string> settings);
 
+// A value as a person types it, with or without its outer quotes and brackets. Throws InputError.
+Value parse_value(const Field& field, std::string_view text);
+
 // TOML, with file names relative to `folder`.
 std::string format_project(Project project, const std::filesystem::path& folder);
 std::string format_value(const Value& value);

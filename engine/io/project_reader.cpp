@@ -74,17 +74,20 @@ Value convert(FieldType type, const toml::value& value, const fs::path& folder) 
   }
 }
 
-void assign(const Section& section, const Field& field, const toml::value& given, const fs::path& folder) {
+Value checked(const std::string& key, const Field& field, const toml::value& given, const fs::path& folder) {
   Value value;
   try {
     value = convert(field.type, given, folder);
   } catch (const toml::type_error&) {
-    throw InputError::at_key(section.path(field.key),
+    throw InputError::at_key(key,
                              fmt::format("This is the wrong kind of value. Give {}.", field.expectation()));
   }
-  if (const std::string fault = field.fault(value); !fault.empty())
-    throw InputError::at_key(section.path(field.key), fault);
-  field.set(value);
+  if (const std::string fault = field.fault(value); !fault.empty()) throw InputError::at_key(key, fault);
+  return value;
+}
+
+void assign(const Section& section, const Field& field, const toml::value& given, const fs::path& folder) {
+  field.set(checked(section.path(field.key), field, given, folder));
 }
 
 // A value that would be ignored is most likely a mistake.
@@ -175,10 +178,13 @@ class ProjectReader {
 toml::value parse_setting(const Field& field, std::string_view text) {
   const bool is_list = field.type == FieldType::numbers || field.type == FieldType::integers ||
                        field.type == FieldType::materials;
-  const bool is_text = std::holds_alternative<std::string>(field.get());
+  const bool is_text = field.type == FieldType::text || field.type == FieldType::choice ||
+                       field.type == FieldType::path || field.type == FieldType::material;
   if (is_text && !text.starts_with('"')) return std::string(text);
-  const std::string line =
-      is_list && !text.starts_with('[') ? fmt::format("value = [{}]", text) : fmt::format("value = {}", text);
+  std::string line = fmt::format("value = {}", text);
+  if (is_list && !text.starts_with('[')) line = fmt::format("value = [{}]", text);
+  if (field.type == FieldType::fractions && !text.starts_with('{'))
+    line = fmt::format("value = {{{}}}", text);
   try {
     return parse_toml(line, "").at("value");
   } catch (const InputError&) {
@@ -198,6 +204,10 @@ Study parse_project(std::string_view text, const fs::path& file) {
     throw InputError(study.locate(error.problem()));
   }
   return study;
+}
+
+Value parse_value(const Field& field, std::string_view text) {
+  return checked(std::string(field.key), field, parse_setting(field, text), fs::current_path());
 }
 
 void apply_settings(Study& study, std::span<const std::string> settings) {

@@ -21,7 +21,7 @@ double angular_density(const Substance& substance, Scatter process, double kev, 
 class AngleTable {
  public:
   static constexpr int kKeyShift = 19;
-  static constexpr std::uint32_t kPiecesPerHalf = 32;
+  static constexpr std::uint32_t kPiecesPerHalf = 64;
   static constexpr std::uint32_t kPiecesPerRow = 2 * kPiecesPerHalf;
 
   // A rational curve through a piece's ends and middle; it is monotonic for any positive bend.

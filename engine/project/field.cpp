@@ -30,6 +30,8 @@ UnitSuffix suffix_of(std::string_view key) {
   return found == kSuffixes.end() ? UnitSuffix{} : *found;
 }
 
+}  // namespace
+
 Numbers numbers_in(const Value& value) {
   if (const auto* integer = std::get_if<std::int64_t>(&value)) return {static_cast<double>(*integer)};
   if (const auto* number = std::get_if<double>(&value)) return {*number};
@@ -40,8 +42,6 @@ Numbers numbers_in(const Value& value) {
   }
   return found;
 }
-
-}  // namespace
 
 std::string Field::label() const {
   std::string label(key.substr(0, key.size() - suffix_of(key).suffix.size()));

@@ -15,6 +15,9 @@ using Names = std::vector<std::string>;
 using Fractions = std::map<std::string, double>;
 using Value = std::variant<bool, std::int64_t, double, std::string, Numbers, Names, Fractions>;
 
+// The numbers that a value holds, if any.
+Numbers numbers_in(const Value& value);
+
 // Says which alternative of Value a field holds, and what it means.
 enum class FieldType : std::uint8_t {
   flag,

@@ -23,7 +23,9 @@ SKIAGRAM_HD void atomic_add(Counter* counter, Counter amount) {
 
 // `share` is the score as a fraction of the largest. A uniform `dither` makes the rounding unbiased.
 SKIAGRAM_HD void add_score(Counter* counter, float share, float dither) {
-  atomic_add(counter, static_cast<std::uint32_t>(share * kFullScale + dither));
+  const float counts = share * kFullScale;
+  const auto whole = static_cast<std::uint32_t>(counts);
+  atomic_add(counter, whole + (counts - static_cast<float>(whole) > dither ? 1U : 0U));
 }
 
 // Adds all that one history gave to a bin to the bin's pair of counters: the sum, then the sum of squares.

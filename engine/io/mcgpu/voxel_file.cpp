@@ -8,6 +8,7 @@
 #include <cstring>
 #include <exception>
 #include <unordered_map>
+#include <utility>
 
 #include "engine/core/units.hpp"
 #include "engine/io/input_file.hpp"
