@@ -1,0 +1,129 @@
+#include "tests/ui/driver.hpp"
+
+#include <QApplication>
+#include <QFileDialog>
+#include <QLineEdit>
+#include <QMenuBar>
+#include <QSettings>
+#include <QTimer>
+#include <QTreeWidget>
+
+#include "engine/io/project_file.hpp"
+#include "ui/panels/field_editor.hpp"
+#include "ui/panels/property_panel.hpp"
+#include "ui/support/text.hpp"
+#include "ui/support/theme.hpp"
+
+namespace skiagram::ui {
+namespace {
+
+constexpr int kPatienceMs = 120'000;
+
+}  // namespace
+
+void Window::SetUp() {
+  QSettings().clear();
+  window = std::make_unique<MainWindow>();
+  window->show();
+  window->activateWindow();
+  ASSERT_TRUE(QTest::qWaitForWindowActive(window.get()));
+}
+
+void Window::open(const std::string& example, const std::vector<std::string>& settings) {
+  std::filesystem::copy(
+      "examples", folder.path(),
+      std::filesystem::copy_options::skip_existing | std::filesystem::copy_options::recursive);
+  Study study = open_study(folder.path() / example, folder.path());
+  apply_settings(study, settings);
+  window->document().load(study);
+}
+
+bool Window::wait_for(RunState state) {
+  return QTest::qWaitFor([&] { return simulation().state() == state; }, kPatienceMs);
+}
+
+bool Window::settle() {
+  return QTest::qWaitFor([&] { return window->settled(); }, kPatienceMs);
+}
+
+void Window::choose_in_tree(const QString& name) {
+  auto* tree = window->findChild<QWidget*>("Project")->findChild<QTreeWidget*>();
+  const QList<QTreeWidgetItem*> rows = tree->findItems(name, Qt::MatchExactly | Qt::MatchRecursive);
+  ASSERT_FALSE(rows.isEmpty()) << name.toStdString();
+  QTest::mouseClick(tree->viewport(), Qt::LeftButton, {}, tree->visualItemRect(rows.front()).center());
+}
+
+void Window::type_into(const char* key, const QString& text, int box) {
+  QCoreApplication::processEvents();
+  const auto* editor = window->findChild<QWidget*>("Properties")->findChild<FieldEditor*>(key);
+  ASSERT_NE(editor, nullptr) << key;
+  QLineEdit* line = editor->findChildren<QLineEdit*>().at(box);
+  QTest::mouseClick(line, Qt::LeftButton);
+  QTest::keyClick(line, Qt::Key_A, Qt::ControlModifier);
+  QTest::keyClicks(line, text);
+  QTest::keyClick(line, Qt::Key_Return);
+}
+
+void Window::press(const char* shortcut) {
+  window->activateWindow();
+  ASSERT_TRUE(QTest::qWaitForWindowActive(window.get()));
+  QTest::keySequence(window.get(), QKeySequence(shortcut));
+}
+
+void Window::choose_in_menu(const QStringList& path) {
+  QWidget* menu = window->menuBar();
+  for (const QString& name : path) {
+    const QList<QAction*> actions = menu->actions();
+    const auto found = std::ranges::find_if(
+        actions, [&](const QAction* action) { return action->text().remove('&').startsWith(name); });
+    ASSERT_NE(found, actions.end()) << name.toStdString();
+    auto* popup = qobject_cast<QMenu*>(menu);
+    QMenu* next = (*found)->menu();
+    QTest::mouseClick(
+        menu, Qt::LeftButton, {},
+        (popup != nullptr ? popup->actionGeometry(*found) : window->menuBar()->actionGeometry(*found))
+            .center());
+    if (next == nullptr) return;
+    ASSERT_TRUE(QTest::qWaitFor([&] { return next->isVisible(); }));
+    menu = next;
+  }
+}
+
+void Window::when_dialog_opens(const std::function<void(QWidget*)>& act) {
+  QTimer::singleShot(30, [act] {
+    if (QWidget* dialog = QApplication::activeModalWidget()) {
+      act(dialog);
+    } else {
+      when_dialog_opens(act);
+    }
+  });
+}
+
+void Window::answer_file_dialog(const std::filesystem::path& file) {
+  when_dialog_opens([file](QWidget* dialog) {
+    auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
+    name->setFocus();
+    name->selectAll();
+    QTest::keyClicks(name, qt(file.string()));
+    QTest::keyClick(name, Qt::Key_Return);
+  });
+}
+
+std::vector<float> Window::fresh_image() {
+  return simulate(simulation().status().device, project(), simulation().image()->histories)
+      .image()
+      .read(kAllClasses, ImageQuantity::mean);
+}
+
+}  // namespace skiagram::ui
+
+int main(int argc, char** argv) {
+  testing::InitGoogleTest(&argc, argv);
+  const skiagram::ScratchFolder home;
+  for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME"}) qputenv(variable, home.path().c_str());
+  skiagram::ui::configure_opengl();
+  QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+  const QApplication application(argc, argv);
+  skiagram::ui::configure_application();
+  return RUN_ALL_TESTS();
+}

@@ -1,0 +1,111 @@
+#include <QApplication>
+#include <QLabel>
+#include <QMessageBox>
+#include <QProcess>
+#include <QTimer>
+
+#include "tests/ui/driver.hpp"
+#include "ui/image/image_view.hpp"
+#include "ui/support/text.hpp"
+
+namespace skiagram::ui {
+namespace {
+
+TEST_F(Window, ShowsSixSquaresAndTheRunsFigures) {
+  open("six_voxels.toml", {"run.error_percent=0", "run.histories=6e6"});
+  ASSERT_TRUE(settle());
+  EXPECT_EQ(window->findChild<QLabel*>("photons")->text(), "6.00e6 photons");
+  EXPECT_EQ(shown_image(), fresh_image());
+
+  // Denser is brighter: bone lies above water, and density falls to the right.
+  const QImage picture = window->findChild<ImageView*>()->grabFramebuffer();
+  const int side = std::min(picture.width(), picture.height() - 40);
+  const auto grey = [&](int column, int row) {
+    const QPoint centre = QPoint(picture.width() / 2, picture.height() / 2 - 16) +
+                          QPoint(column * side * 2 / 7, row * side / 7);
+    return qGray(picture.copy(QRect(centre - QPoint(12, 12), QSize(24, 24)))
+                     .scaled(1, 1, Qt::IgnoreAspectRatio, Qt::SmoothTransformation)
+                     .pixel(0, 0));
+  };
+  for (const int row : {-1, 1}) {
+    EXPECT_GT(grey(-1, row), grey(0, row));
+    EXPECT_GT(grey(0, row), grey(1, row));
+  }
+  for (const int column : {-1, 0, 1}) EXPECT_GT(grey(column, -1), grey(column, 1));
+}
+
+TEST_F(Window, PausingChangesNoNumberAndResetClears) {
+  open("six_voxels.toml", {"run.error_percent=0", "run.histories=1e15"});
+  for (int pause = 0; pause < 3; ++pause) {
+    ASSERT_TRUE(
+        QTest::qWaitFor([&] { return simulation().image() && simulation().state() == RunState::running; }));
+    press("F6");
+    ASSERT_TRUE(wait_for(RunState::paused));
+    const std::uint64_t histories = simulation().status().progress.histories;
+    QTest::qWait(100);
+    EXPECT_EQ(simulation().status().progress.histories, histories);
+    EXPECT_EQ(shown_image(), fresh_image());
+    press("F5");
+  }
+  press("F7");
+  ASSERT_TRUE(wait_for(RunState::ready));
+  EXPECT_EQ(simulation().image(), nullptr);
+  EXPECT_EQ(simulation().status().progress.histories, 0);
+}
+
+TEST_F(Window, SavesAnEditAndOpensItAgain) {
+  open("six_voxels.toml");
+  type_into("energy_kev", "75");
+  EXPECT_TRUE(window->isWindowModified());
+  answer_file_dialog(folder.path() / "copy");
+  press("Ctrl+Shift+S");
+  const Project saved = project();
+
+  open("chest.toml");
+  answer_file_dialog(folder.path() / "copy.toml");
+  press("Ctrl+O");
+  EXPECT_TRUE(project() == saved);
+  EXPECT_EQ(project().source.energy_kev, 75);
+}
+
+TEST_F(Window, ABrokenFileIsExplainedAndLeavesTheProjectOpen) {
+  open("six_voxels.toml");
+  const Project before = project();
+  QString message;
+  answer_file_dialog(folder.write("broken.toml", "[source]\nenergy = 5"));
+  QTimer poll;
+  poll.callOnTimeout([&] {
+    if (auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) {
+      message = box->text();
+      box->accept();
+    }
+  });
+  poll.start(20);
+  press("Ctrl+O");
+  EXPECT_THAT(message.toStdString(), HasSubstr("broken.toml:2: source.energy"));
+  EXPECT_TRUE(project() == before);
+}
+
+TEST_F(Window, ClosesDuringARun) {
+  open("chest.toml");
+  ASSERT_TRUE(QTest::qWaitFor([&] { return simulation().image() != nullptr; }, 60'000));
+  EXPECT_EQ(simulation().state(), RunState::running);
+  EXPECT_TRUE(window->close());
+  window.reset();
+}
+
+TEST(Program, SavesAScreenshotOfEachExample) {
+  const ScratchFolder folder;
+  for (const auto& entry : std::filesystem::directory_iterator("examples")) {
+    if (entry.path().extension() != ".toml") continue;
+    const QString picture = qt((folder.path() / entry.path().stem()).string() + ".png");
+    EXPECT_EQ(
+        QProcess::execute(QCoreApplication::applicationDirPath() + "/skiagram-gui",
+                          {qt(entry.path().string()), "--set", "run.histories=1e5", "--screenshot", picture}),
+        0);
+    EXPECT_GT(QImage(picture).width(), 1000);
+  }
+}
+
+}  // namespace
+}  // namespace skiagram::ui

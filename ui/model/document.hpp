@@ -1,0 +1,68 @@
+#pragma once
+
+#include <QObject>
+#include <QUndoStack>
+#include <filesystem>
+#include <string>
+
+#include "engine/io/study.hpp"
+
+namespace skiagram::ui {
+
+// The open project, its undo history and what is selected. Every edit goes through here.
+class Document : public QObject {
+  Q_OBJECT
+
+ public:
+  Document();
+
+  const Project& project() const { return project_; }
+  QUndoStack& history() { return history_; }
+  bool modified() const { return !history_.isClean(); }
+
+  // Where the project came from, which may be a deck; empty for a new one.
+  const std::filesystem::path& source() const { return source_; }
+  bool can_save_in_place() const { return in_place_; }
+  const std::vector<Problem>& file_warnings() const { return file_warnings_; }
+
+  void load(Study study);
+  void save(const std::filesystem::path& file);
+
+  template <class Change>
+  void edit(const QString& name, Change change) {
+    Project next = project_;
+    change(next);
+    replace(name, std::move(next));
+  }
+
+  // The edits between these are one step of undo.
+  void begin_gesture() { gesture_ = ++gestures_; }
+  void end_gesture() { gesture_ = 0; }
+
+  // A table of the project, such as "source" or "bodies[2]".
+  const std::string& selection() const { return selection_; }
+  void select(const std::string& section);
+
+ Q_SIGNALS:
+  void loaded();
+  void changed();
+  void file_state_changed();
+  void selection_changed();
+
+ private:
+  class Edit;
+
+  void replace(const QString& name, Project next);
+  void set_project(Project project);
+
+  Project project_;
+  std::filesystem::path source_;
+  bool in_place_ = false;
+  std::vector<Problem> file_warnings_;
+  std::string selection_ = "source";
+  int gestures_ = 0;
+  int gesture_ = 0;
+  QUndoStack history_;
+};
+
+}  // namespace skiagram::ui

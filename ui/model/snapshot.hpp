@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/analysis/display_range.hpp"
+#include "engine/analysis/dose.hpp"
+#include "engine/core/errors.hpp"
+#include "engine/run/run.hpp"
+
+// What the worker shows the window. Each snapshot is immutable, and names the edit that it belongs to.
+namespace skiagram::ui {
+
+using Revision = std::uint64_t;
+
+struct ImageChoice {
+  ClassSet classes = kAllClasses;
+  ImageQuantity quantity = ImageQuantity::mean;
+
+  bool operator==(const ImageChoice&) const = default;
+};
+
+struct ImageSnapshot {
+  Revision revision = 0;
+  ImageChoice choice;
+  std::uint32_t view_number = 0;
+  ViewGeometry view;
+  std::uint64_t histories = 0;
+  Buffer<float> values;  // on the device that made them
+  DisplayRange range;
+};
+
+struct DoseSnapshot {
+  Revision revision = 0;
+  std::uint64_t histories = 0;
+  std::optional<DoseTable> table;
+  EstimateGrid mgy;         // binned if large; empty without a grid
+  Frame to_world;           // from its voxel coordinates
+  float reference_mgy = 0;  // a high dose that is not set by noise
+};
+
+enum class RunState : std::uint8_t { preparing, invalid, ready, running, paused, finished, failed };
+
+struct StatusSnapshot {
+  Revision revision = 0;
+  RunState state = RunState::preparing;
+  std::shared_ptr<const Scene> scene;  // the last one that could be prepared
+  std::vector<Problem> problems;
+  Device device;
+  std::string device_notice;
+  Progress progress;
+  double relative_error = 0;
+};
+
+}  // namespace skiagram::ui

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <future>
+#include <mutex>
+#include <thread>
+
+#include "engine/core/stopwatch.hpp"
+#include "engine/device/discovery.hpp"
+#include "engine/run/preparer.hpp"
+#include "ui/model/dose_preview.hpp"
+
+namespace skiagram::ui {
+
+// All that the window wants of the worker. Only the latest orders count.
+struct Orders {
+  Revision revision = 0;  // a new one starts afresh
+  std::shared_ptr<const Project> project;
+  DeviceRequest device;
+  bool running = false;
+  ImageChoice choice;
+};
+
+// The newest of each kind since the window last looked.
+struct News {
+  std::optional<StatusSnapshot> status;
+  std::shared_ptr<const ImageSnapshot> image;
+  std::shared_ptr<const DoseSnapshot> dose;
+};
+
+// Runs the engine on a thread of its own, in batches short enough that an edit never waits long.
+class Worker {
+ public:
+  // `notify` is called from another thread when there is news.
+  explicit Worker(std::function<void()> notify);
+
+  void order(Orders orders);
+  News collect();
+
+ private:
+  void work(const std::stop_token& stop);
+  bool has_batches() const { return orders_.running && run_ && !run_->finished(); }
+  void follow(Orders next);
+  void restart();
+  void advance();
+  void fail(RunState state, Problem problem);
+
+  void publish_status();
+  void publish_image();
+  void publish_dose();
+  template <class Change>
+  void post(Change change);
+
+  std::function<void()> notify_;
+  std::mutex mutex_;
+  std::condition_variable_any wake_;
+  std::optional<Orders> waiting_orders_;
+  News news_;
+  bool notified_ = false;
+
+  // The rest belongs to the worker's thread.
+  Orders orders_;
+  StatusSnapshot status_;
+  std::optional<Hardware> hardware_;
+  Preparer preparer_;
+  std::unique_ptr<PhotonSolver> solver_;
+  std::unique_ptr<Run> run_;
+  std::vector<std::shared_ptr<ImageSnapshot>> image_pool_;
+  Stopwatch since_restart_;
+  double next_image_seconds_ = 0;
+  double next_dose_seconds_ = 0;
+  DosePreview dose_preview_;
+  std::future<void> dose_job_;
+  std::jthread thread_;
+};
+
+}  // namespace skiagram::ui

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QListWidget>
+
+#include "ui/model/simulation.hpp"
+
+namespace skiagram::ui {
+
+// What `skiagram check` would find, kept up to date with every edit.
+class ProblemList : public QListWidget {
+  Q_OBJECT
+
+ public:
+  ProblemList(Document& document, Simulation& simulation);
+
+ Q_SIGNALS:
+  void key_chosen(const std::string& key);
+  void counts_changed(int problems, bool has_error);
+
+ private:
+  void show_problems(const std::vector<Problem>& problems);
+
+  QStringList shown_{"nothing yet"};
+};
+
+}  // namespace skiagram::ui

@@ -1,0 +1,68 @@
+#include "ui/panels/scene_tree.hpp"
+
+#include "ui/support/text.hpp"
+#include "ui/support/theme.hpp"
+
+namespace skiagram::ui {
+namespace {
+
+constexpr int kPathRole = Qt::UserRole;
+
+template <class Item>
+void show_items(QTreeWidgetItem* folder, const std::vector<Item>& items, const char* table) {
+  const auto count = static_cast<int>(items.size());
+  while (folder->childCount() > count) delete folder->child(count);
+  for (int i = 0; i < count; ++i) {
+    QTreeWidgetItem* row = i < folder->childCount() ? folder->child(i) : new QTreeWidgetItem(folder);
+    row->setText(0, qt(items[i].name));
+    row->setData(0, kPathRole, QString("%1[%2]").arg(table).arg(i));
+  }
+}
+
+}  // namespace
+
+SceneTree::SceneTree(Document& document) : document_(&document) {
+  setHeaderHidden(true);
+  setRootIsDecorated(false);
+  const auto add = [this](const char* name, const char* picture, const char* path) {
+    auto* row = new QTreeWidgetItem(this, {name});
+    row->setIcon(0, icon(picture));
+    if (path != nullptr) {
+      row->setData(0, kPathRole, path);
+    } else {
+      row->setFlags(Qt::ItemIsEnabled);
+    }
+    row->setExpanded(true);
+    return row;
+  };
+  add("Study", "study", "");
+  add("Source", "source", "source");
+  add("Detector", "detector", "detector");
+  add("Scan", "scan", "scan");
+  add("Dose", "dose", "dose");
+  add("Run", "settings", "run");
+  bodies_ = add("Bodies", "body", nullptr);
+  materials_ = add("Materials", "material", nullptr);
+
+  connect(this, &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem* row) {
+    if (row != nullptr && row->data(0, kPathRole).isValid())
+      document_->select(row->data(0, kPathRole).toString().toStdString());
+  });
+  connect(&document, &Document::changed, this, &SceneTree::refresh);
+  connect(&document, &Document::selection_changed, this, &SceneTree::show_selection);
+}
+
+void SceneTree::refresh() {
+  const QSignalBlocker quiet(this);
+  show_items(bodies_, document_->project().bodies, "bodies");
+  show_items(materials_, document_->project().materials, "materials");
+  show_selection();
+}
+
+void SceneTree::show_selection() {
+  for (QTreeWidgetItemIterator row(this); *row != nullptr; ++row) {
+    if ((*row)->data(0, kPathRole) == qt(document_->selection())) setCurrentItem(*row);
+  }
+}
+
+}  // namespace skiagram::ui

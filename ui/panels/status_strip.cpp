@@ -1,0 +1,67 @@
+#include "ui/panels/status_strip.hpp"
+
+#include "engine/core/text.hpp"
+#include "ui/support/text.hpp"
+#include "ui/support/widgets.hpp"
+
+namespace skiagram::ui {
+namespace {
+
+constexpr int kBarSteps = 1000;
+constexpr std::array kStateNames{"Preparing", "Cannot run", "Ready", "Running",
+                                 "Paused",    "Finished",   "Failed"};
+
+}  // namespace
+
+StatusStrip::StatusStrip(Simulation& simulation)
+    : simulation_(&simulation),
+      state_(add_figure("state", "Cannot run")),
+      photons_(add_figure("photons", "8.88e88 photons")),
+      rate_(add_figure("rate", "8.88e88 /s")),
+      error_(add_figure("error", "voxel error 0.888 %")),
+      time_(add_figure("time", "ETA 88 min 88 s")),
+      device_(plain_label({}, "hint")) {
+  setSizeGripEnabled(false);
+  setContentsMargins(6, 0, 6, 0);
+  error_->setToolTip("The mean relative standard error. Run ▸ Error of chooses the image or the dose.");
+  bar_->setTextVisible(false);
+  bar_->setFixedSize(160, 8);
+  addWidget(bar_);
+  addPermanentWidget(device_);
+  connect(&simulation, &Simulation::status_changed, this, &StatusStrip::refresh);
+}
+
+QLabel* StatusStrip::add_figure(const char* name, const QString& widest) {
+  QLabel* label = plain_label();
+  label->setObjectName(name);
+  label->setFixedWidth(fontMetrics().horizontalAdvance(widest) + 16);
+  addWidget(label);
+  return label;
+}
+
+void StatusStrip::refresh() {
+  const RunState state = simulation_->state();
+  const StatusSnapshot& status = simulation_->status();
+  const Progress progress = state == RunState::preparing ? Progress{} : status.progress;
+  const bool begun = progress.histories > 0;
+  const bool of_dose = status.scene && status.scene->project.run.error_of == ErrorTarget::dose;
+  const std::optional<double> left = progress.seconds_left();
+
+  state_->setText(kStateNames.at(static_cast<std::size_t>(state)));
+  photons_->setText(qt(format_count(static_cast<double>(progress.histories))) + " photons");
+  rate_->setText(begun ? qt(format_count(progress.histories_per_second())) + " /s" : "");
+  error_->setText(begun ? QString("%1 error %2 %")
+                              .arg(of_dose ? "voxel" : "pixel")
+                              .arg(100 * status.relative_error, 0, 'g', 3)
+                        : "");
+  time_->setText(left ? qt(state == RunState::finished ? "in " + format_duration(progress.transport_seconds)
+                                                       : "ETA " + format_duration(*left))
+                      : "");
+  bar_->setRange(0, state == RunState::preparing && !status.scene ? 0 : kBarSteps);
+  bar_->setValue(static_cast<int>(progress.fraction * kBarSteps));
+  device_->setText(status.device_notice.empty() ? qt(status.device.name)
+                                                : qt(status.device.name) + " (no usable GPU)");
+  device_->setToolTip(status.device_notice.empty() ? QString() : as_plain_html(status.device_notice));
+}
+
+}  // namespace skiagram::ui

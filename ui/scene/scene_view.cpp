@@ -1,0 +1,164 @@
+#include "ui/scene/scene_view.hpp"
+
+#include <vtkCamera.h>
+#include <vtkGenericOpenGLRenderWindow.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "engine/core/text.hpp"
+#include "engine/project/builtin_phantom.hpp"
+#include "ui/support/colour_map.hpp"
+#include "ui/support/text.hpp"
+#include "ui/support/widgets.hpp"
+
+namespace skiagram::ui {
+namespace {
+
+Props actors_of(const std::vector<Surface>& surfaces) {
+  Props props;
+  for (const auto& [mesh, colour, opacity] : surfaces) props.emplace_back(lit_actor(mesh, colour, opacity));
+  return props;
+}
+
+}  // namespace
+
+SceneView::SceneView(Document& document, Simulation& simulation) : simulation_(&simulation) {
+  setMinimumSize(220, 180);
+  renderer_->SetBackground(kCanvas.redF(), kCanvas.greenF(), kCanvas.blueF());
+  renderer_->SetBackground2(0.15, 0.17, 0.21);
+  renderer_->GradientBackgroundOn();
+  renderer_->UseFXAAOn();
+  renderWindow()->SetMultiSamples(0);
+  renderWindow()->AddRenderer(renderer_);
+
+  render_timer_.setSingleShot(true);
+  connect(&render_timer_, &QTimer::timeout, this, [this] {
+    renderer_->ResetCameraClippingRange();
+    renderWindow()->Render();
+  });
+  connect(&document, &Document::loaded, this, [this] { needs_framing_ = true; });
+  connect(&simulation, &Simulation::scene_changed, this, &SceneView::show_scene);
+  connect(&simulation, &Simulation::dose_changed, this, &SceneView::show_dose);
+  connect(&simulation, &Simulation::image_changed, this, [this] {
+    const auto& image = simulation_->image();
+    if (image && std::exchange(view_number_, image->view_number) != image->view_number) show_scanner();
+  });
+}
+
+void SceneView::set_visible(Layer layer, bool visible) {
+  hidden_[layer] = !visible;
+  replace(layer, layers_[layer]);
+}
+
+void SceneView::show_scene() {
+  const std::shared_ptr<const Scene> scene = simulation_->status().scene;
+  show_scanner();
+  if (!scene) {
+    replace(Layer::bodies, {});
+    return;
+  }
+  body_job_.start([this, scene] { return mesher_.surfaces_of(*scene); },
+                  [this, scene](const std::vector<BodySurfaces>& bodies) { show_bodies(*scene, bodies); });
+}
+
+void SceneView::show_bodies(const Scene& scene, const std::vector<BodySurfaces>& bodies) {
+  if (!simulation_->status().scene) return;
+  std::map<BodySurfaces, Props> kept;
+  Props all;
+  for (std::size_t i = 0; i < bodies.size(); ++i) {
+    const Props& props = kept[bodies[i]] =
+        body_actors_.contains(bodies[i]) ? body_actors_[bodies[i]] : actors_of(*bodies[i]);
+    for (const auto& prop : props) prop->SetUserMatrix(to_matrix(placement(scene.project.bodies[i])));
+    all.insert(all.end(), props.begin(), props.end());
+  }
+  body_actors_ = std::move(kept);
+  replace(Layer::bodies, all);
+  if (std::exchange(needs_framing_, false)) frame_all();
+}
+
+void SceneView::show_scanner() {
+  const auto& scene = simulation_->status().scene;
+  replace(Layer::scanner, scene ? scanner_props(scene->project, view_number_) : Props{});
+}
+
+void SceneView::show_dose() {
+  const std::shared_ptr<const DoseSnapshot> dose = simulation_->dose();
+  if (!dose) {
+    replace(Layer::dose, {});
+    return;
+  }
+  dose_job_.start([dose] { return isodose_surfaces(*dose); },
+                  [this, revision = dose->revision](const std::vector<Surface>& surfaces) {
+                    if (simulation_->is_current(revision)) replace(Layer::dose, actors_of(surfaces));
+                  });
+}
+
+// Props that stay are not removed, which would drop their buffers on the card.
+void SceneView::replace(Layer layer, Props props) {
+  for (const auto& old : layers_[layer]) {
+    if (std::ranges::find(props, old) == props.end()) renderer_->RemoveViewProp(old);
+  }
+  for (const auto& prop : props) {
+    prop->SetVisibility(hidden_[layer] ? 0 : 1);
+    renderer_->AddViewProp(prop);
+  }
+  layers_[layer] = std::move(props);
+  if (!render_timer_.isActive()) render_timer_.start(0);
+}
+
+// From beside and above the source, as close as shows everything.
+void SceneView::frame(bool bodies_only) {
+  const auto& scene = simulation_->status().scene;
+  if (!scene) return;
+  const ViewGeometry view = view_geometry(scene->project, 0);
+  std::vector<Vec3> points;
+  for (int corner = 0; corner < 8; ++corner) points.push_back(scene->geometry->bounds().corner(corner));
+  const std::uint32_t views = view_range(scene->project.scan).end;
+  for (std::uint32_t number = 0; number < views && !bodies_only; number += 1 + views / 64) {
+    const ViewGeometry pose = view_geometry(scene->project, number);
+    points.insert(points.end(), {pose.source, pose.detector_point(-1, -1), pose.detector_point(1, -1),
+                                 pose.detector_point(-1, 1), pose.detector_point(1, 1)});
+  }
+  const Vec3 back = normalized(view.across() * 0.42 - view.forward() + view.up() * 0.24);
+  const Vec3 right = normalized(cross(view.up(), back));
+  const Frame axes{right, cross(back, right), back, {}};
+  Bounds seen;
+  for (Vec3& point : points) {
+    point = axes.inverse().point(point);
+    seen.include({point, point});
+  }
+  vtkCamera* camera = renderer_->GetActiveCamera();
+  camera->SetViewAngle(16);
+  const double slope = 0.88 * std::tan(camera->GetViewAngle() / 2 * units::kRadiansPerDegree);
+  double distance = 0;
+  for (const Vec3 point : points) {
+    const Vec3 offset = point - seen.centre();
+    distance = std::max(
+        distance, offset.z + std::max(std::abs(offset.y), std::abs(offset.x) * height() / width()) / slope);
+  }
+  camera->SetFocalPoint(to_array(axes.point(seen.centre())).data());
+  camera->SetPosition(to_array(axes.point(seen.centre()) + back * distance).data());
+  camera->SetViewUp(to_array(axes.y).data());
+  render_timer_.start(0);
+}
+
+ScenePanel::ScenePanel(Document& document, Simulation& simulation)
+    : view_(new SceneView(document, simulation)) {
+  QToolBar* bar = frame_with_toolbar(this, "Scene", view_);
+  using Layer = SceneView::Layer;
+  for (const auto& [name, layer] :
+       {std::pair{"Bodies", Layer::bodies}, {"Beam", Layer::scanner}, {"Dose", Layer::dose}}) {
+    QAction* toggle = bar->addAction(name);
+    toggle->setCheckable(true);
+    toggle->setChecked(true);
+    connect(toggle, &QAction::toggled, this,
+            [this, layer](bool visible) { view_->set_visible(layer, visible); });
+  }
+  add_stretch(bar);
+  bar->addAction(icon("body"), "Look at the bodies", view_, &SceneView::frame_bodies);
+  bar->addAction(icon("fit"), "Look at everything", view_, &SceneView::frame_all);
+}
+
+}  // namespace skiagram::ui

@@ -1,0 +1,125 @@
+#include "ui/scene/vtk_support.hpp"
+
+#include <vtkCellArray.h>
+#include <vtkFlyingEdges3D.h>
+#include <vtkImageGaussianSmooth.h>
+#include <vtkNew.h>
+#include <vtkPoints.h>
+#include <vtkPolyDataMapper.h>
+#include <vtkProperty.h>
+#include <vtkTransform.h>
+#include <vtkTransformFilter.h>
+
+#include <algorithm>
+
+namespace skiagram::ui {
+namespace {
+
+Mesh mesh_of(const std::vector<Outline>& outlines, void (vtkPolyData::*set_cells)(vtkCellArray*)) {
+  const vtkNew<vtkPoints> points;
+  const vtkNew<vtkCellArray> cells;
+  for (const Outline& outline : outlines) {
+    cells->InsertNextCell(static_cast<int>(outline.size()));
+    for (const Vec3 point : outline)
+      cells->InsertCellPoint(points->InsertNextPoint(point.x, point.y, point.z));
+  }
+  const Mesh mesh = Mesh::New();
+  mesh->SetPoints(points);
+  (mesh.Get()->*set_cells)(cells);
+  return mesh;
+}
+
+}  // namespace
+
+vtkSmartPointer<vtkMatrix4x4> to_matrix(const Frame& frame) {
+  const auto matrix = vtkSmartPointer<vtkMatrix4x4>::New();
+  for (int column = 0; const Vec3 vector : {frame.x, frame.y, frame.z, frame.origin}) {
+    for (int row = 0; row < 3; ++row) matrix->SetElement(row, column, vector[row]);
+    ++column;
+  }
+  return matrix;
+}
+
+Mesh transformed(vtkDataSet* mesh, const Frame& frame) {
+  const vtkNew<vtkTransform> transform;
+  transform->SetMatrix(to_matrix(frame));
+  const vtkNew<vtkTransformFilter> filter;
+  filter->SetInputData(mesh);
+  filter->SetTransform(transform);
+  filter->Update();
+  return filter->GetPolyDataOutput();
+}
+
+Mesh polylines(const std::vector<Outline>& lines) {
+  return mesh_of(lines, &vtkPolyData::SetLines);
+}
+Mesh polygons(const std::vector<Outline>& faces) {
+  return mesh_of(faces, &vtkPolyData::SetPolys);
+}
+
+Mesh box_edges(const Frame& frame) {
+  const Bounds cube = Bounds::around({}, {1, 1, 1});
+  std::vector<Outline> edges;
+  for (int corner = 0; corner < 8; ++corner) {
+    for (const int along : {1, 2, 4}) {
+      if ((corner & along) == 0)
+        edges.push_back({frame.point(cube.corner(corner)), frame.point(cube.corner(corner | along))});
+    }
+  }
+  return polylines(edges);
+}
+
+vtkSmartPointer<vtkImageData> padded_image(std::span<const float> values, Index3 size) {
+  const Index3 padded = size + Index3{2, 2, 2};
+  const auto image = vtkSmartPointer<vtkImageData>::New();
+  image->SetDimensions(static_cast<int>(padded.x), static_cast<int>(padded.y), static_cast<int>(padded.z));
+  image->SetOrigin(-0.5, -0.5, -0.5);
+  image->AllocateScalars(VTK_FLOAT, 1);
+  auto* samples = static_cast<float*>(image->GetScalarPointer());
+  std::fill_n(samples, element_count(padded), 0.0F);
+  for_each_index({}, size, [&](Index3 at) {
+    samples[flat_index(at + Index3{1, 1, 1}, padded)] = values[flat_index(at, size)];
+  });
+  return image;
+}
+
+vtkSmartPointer<vtkImageData> smoothed(vtkImageData* image, double voxels) {
+  const vtkNew<vtkImageGaussianSmooth> filter;
+  filter->SetInputData(image);
+  filter->SetStandardDeviation(voxels);
+  filter->SetRadiusFactor(2);
+  filter->Update();
+  return filter->GetOutput();
+}
+
+Mesh isosurface(vtkImageData* image, double value) {
+  const vtkNew<vtkFlyingEdges3D> filter;
+  filter->SetInputData(image);
+  filter->SetValue(0, value);
+  filter->ComputeScalarsOff();
+  filter->Update();
+  return filter->GetOutput();
+}
+
+vtkSmartPointer<vtkActor> lit_actor(const Mesh& mesh, QColor colour, double opacity) {
+  const vtkNew<vtkPolyDataMapper> mapper;
+  mapper->SetInputData(mesh);
+  mapper->ScalarVisibilityOff();
+  const auto actor = vtkSmartPointer<vtkActor>::New();
+  actor->SetMapper(mapper);
+  vtkProperty* look = actor->GetProperty();
+  look->SetColor(colour.redF(), colour.greenF(), colour.blueF());
+  look->SetOpacity(opacity);
+  look->SetAmbient(0.3);
+  look->SetDiffuse(0.7);
+  return actor;
+}
+
+vtkSmartPointer<vtkActor> flat_actor(const Mesh& mesh, QColor colour, double opacity, float line_width) {
+  const vtkSmartPointer<vtkActor> actor = lit_actor(mesh, colour, opacity);
+  actor->GetProperty()->LightingOff();
+  actor->GetProperty()->SetLineWidth(line_width);
+  return actor;
+}
+
+}  // namespace skiagram::ui

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QPainter>
+#include <QVBoxLayout>
+#include <QWidget>
+#include <functional>
+
+namespace skiagram::ui {
+
+// Draws over an OpenGL view with Qt's own text and lines, and lets the mouse through.
+class Overlay : public QWidget {
+ public:
+  Overlay(QWidget* view, std::function<void(QPainter&)> draw) : draw_(std::move(draw)) {
+    setAttribute(Qt::WA_TransparentForMouseEvents);
+    auto* layout = new QVBoxLayout(view);
+    layout->setContentsMargins({});
+    layout->addWidget(this);
+  }
+
+ protected:
+  void paintEvent(QPaintEvent* /*event*/) override {
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    draw_(painter);
+  }
+
+ private:
+  std::function<void(QPainter&)> draw_;
+};
+
+}  // namespace skiagram::ui
