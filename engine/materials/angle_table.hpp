@@ -50,8 +50,7 @@ class AngleTable {
       const std::uint32_t row = (material * 2 + static_cast<std::uint32_t>(process)) * energies + energy;
       const float place = std::sqrt(random.uniform()) * kPiecesPerHalf;
       const std::uint32_t piece = fast::clamped_index(place, kPiecesPerHalf);
-      const Piece curve =
-          fast::load_scattered(pieces + (row * kPiecesPerRow + half * kPiecesPerHalf + piece));
+      const Piece curve = fast::load(pieces + (row * kPiecesPerRow + half * kPiecesPerHalf + piece));
       return fast::clamp(curve(place - static_cast<float>(piece)), 0.0F, 2.0F);
     }
   };

@@ -1,12 +1,13 @@
 #include <algorithm>
+#include <numeric>
 
 #include "tests/engine/support.hpp"
 
 namespace skiagram {
 namespace {
 
-// Every column and every row of an evenly lit image holds the same signal, within its noise.
-void expect_no_lines(const PhotonSolver& solver) {
+// Every column and every row of an evenly lit image holds the same signal, within its noise and `ripple`.
+void expect_no_lines(const PhotonSolver& solver, double ripple = 0) {
   const ViewGeometry& view = solver.image().view();
   const double photons_per_unit =
       view.pixel_area_mm2() / 60 * static_cast<double>(solver.image().histories());
@@ -18,10 +19,15 @@ void expect_no_lines(const PhotonSolver& solver) {
     rows[i / view.columns] += image[i] * photons_per_unit;
   }
   for (const std::vector<double>& counts : {columns, rows}) {
-    expect_distribution(counts, std::vector<double>(counts.size(), 1));
+    if (ripple == 0) expect_distribution(counts, std::vector<double>(counts.size(), 1));
     const std::size_t centre = counts.size() / 2;
     const double neighbours = (counts[centre - 2] + counts[centre + 1]) / 2;
-    EXPECT_NEAR((counts[centre - 1] + counts[centre]) / 2, neighbours, kSigmas * std::sqrt(neighbours));
+    EXPECT_NEAR((counts[centre - 1] + counts[centre]) / 2, neighbours,
+                kSigmas * std::sqrt(neighbours) + ripple * neighbours);
+    const double mean = std::reduce(counts.begin(), counts.end()) / static_cast<double>(counts.size());
+    // The largest of 200 deviations needs one more sigma.
+    EXPECT_THAT(counts,
+                testing::Each(testing::DoubleNear(mean, (kSigmas + 1) * std::sqrt(mean) + ripple * mean)));
   }
 }
 
@@ -39,8 +45,9 @@ ON_EACH_DEVICE(Precision);
 TEST_P(Precision, NoLineShowsInFiftyMicrometrePixelsAtTwoMetres) {
   Project project = narrow_field();
   expect_no_lines(simulate(device(), project, scaled(2e7)));
+  // An oblique direction is rounded by up to 3e-8, which is 0.12 % of a pixel at this distance.
   project.source.direction = {0.6, 0.8, 0};
-  expect_no_lines(simulate(device(), project, scaled(2e7)));
+  expect_no_lines(simulate(device(), project, scaled(2e7)), 0x1p-25 * 2000 / 0.05);
 }
 
 TEST_P(Precision, NoStreaksShowThroughABillionVoxelsOfAir) {
@@ -73,12 +80,15 @@ TEST_P(Precision, ABeadBeyondVoxel2To31IsInItsPlace) {
     Vec3 shadow;
     for (std::size_t i = 0; i < image.size(); ++i) {
       const Index3 pixel = grid_index(i, {30, 30, 1});
-      if (image[i] == 0) shadow = shadow + Vec3{(pixel.x + 0.5) * 0.2 - 3, (pixel.y + 0.5) * 0.2 - 3, 1};
+      // A lit pixel holds 20 keV over the field's 36 mm2. Its noise would only blur the centroid.
+      const double shade = 1 - image[i] * 36 / 20;
+      if (shade > 0.2)
+        shadow = shadow + Vec3{(pixel.x + 0.5) * 0.2 - 3, (pixel.y + 0.5) * 0.2 - 3, 1} * shade;
     }
     // Magnified twice, onto pixels of 0.2 mm.
-    EXPECT_GE(shadow.z, 64);
-    EXPECT_NEAR(shadow.x / shadow.z, 0.5, 0.1);
-    EXPECT_NEAR(shadow.y / shadow.z, -1, 0.1);
+    EXPECT_NEAR(shadow.z, 100, 2);
+    EXPECT_NEAR(shadow.x / shadow.z, 0.5, 0.02);
+    EXPECT_NEAR(shadow.y / shadow.z, -1, 0.02);
   }
 }
 

@@ -64,6 +64,9 @@ TEST_P(Transport, SingleScatterAndFluorescenceMatchTheirCrossSections) {
     fluorescence += sphere_share * CS_FluorLine_Kissel_Radiative_Cascade(42, line, kKev, nullptr) *
                     LineEnergy(42, line, nullptr);
   }
+  // xraylib's lines are shares of Kissel's cross section, which differs a little from the one that is
+  // tracked.
+  fluorescence *= CS_Photo(42, kKev, nullptr) / CS_Photo_Total(42, kKev, nullptr);
   // The foil absorbs up to 1 % on the way in and out, and binding takes up to 1 % more of Compton's energy.
   for (const auto& [image_class, expected] : {std::pair{ImageClass::rayleigh, rayleigh},
                                               {ImageClass::compton, compton},
