@@ -4,6 +4,7 @@ find_package(HighFive REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 find_package(TBB REQUIRED)
+find_package(TIFF REQUIRED)
 find_package(toml11 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(XRAYLIB xrl REQUIRED)
@@ -21,7 +22,7 @@ target_include_directories(skiagram_engine PUBLIC ${PROJECT_SOURCE_DIR} ${PROJEC
 target_include_directories(skiagram_engine SYSTEM PUBLIC ${XRAYLIB_HEADERS})
 target_link_libraries(skiagram_engine
   PUBLIC CUDA::cudart_static fmt::fmt TBB::tbb ${XRAYLIB}
-  PRIVATE HighFive::HighFive nlohmann_json::nlohmann_json PNG::PNG toml11::toml11 ZLIB::ZLIB)
+  PRIVATE HighFive::HighFive nlohmann_json::nlohmann_json PNG::PNG TIFF::TIFF toml11::toml11 ZLIB::ZLIB)
 
 # Each thread has its own stream, so that the window's copies never wait for the worker's kernels.
 target_compile_definitions(skiagram_engine PUBLIC CUDA_API_PER_THREAD_DEFAULT_STREAM)

@@ -4,7 +4,6 @@ import subprocess
 from pathlib import Path
 
 import pytest
-
 from support.decks import REFERENCE, make_scenes
 
 ROOT = Path(__file__).resolve().parents[1]

@@ -66,7 +66,7 @@ void refuse_overwriting_inputs(const Study& study, const DeckRequests& names) {
 std::unique_ptr<ResultWriter> writer_for(const Study& study, const Scene& scene, const fs::path& out) {
   const std::string name = study.file.stem().string();
   if (!study.deck)
-    return hdf5_result_writer(scene, (out.empty() ? fresh_folder(name) : out) / (name + ".h5"));
+    return hdf5_result_writer(scene, (out.empty() ? fresh_folder(name) : out) / (name + ".h5"), true);
   DeckRequests names = *study.deck;
   if (names.dose_file.empty()) names.dose_file = name + "_dose.dat";
   if (!out.empty()) {
@@ -105,19 +105,21 @@ nlohmann::ordered_json dose_json(const std::vector<DoseRow>& rows) {
 Reply summary(const Study& study, const Device& device, const Outcome& outcome,
               const std::vector<fs::path>& files) {
   const Progress& progress = outcome.progress;
+  const char* mode = study.project.detector.image_mode == ImageMode::exposure ? "exposure" : "expected";
   Reply reply;
   reply.json = {{"histories", progress.histories},
                 {"transport_seconds", progress.transport_seconds},
                 {"histories_per_second", progress.histories_per_second()},
                 {"device", device.id()},
                 {"device_name", device.name},
+                {"image_mode", mode},
                 {"views", progress.views},
                 {"error_percent", 100 * outcome.relative_error},
                 {"files", files}};
   reply.text = fmt::format(
-      "{} photons in {} on {}: {} a second. Mean {} error {:.3g} %.\n",
+      "{} photons in {} on {}: {} a second. Image mode: {}. Mean {} error {:.3g} %.\n",
       format_count(static_cast<double>(progress.histories)), format_duration(progress.transport_seconds),
-      device.name, format_count(progress.histories_per_second()),
+      device.name, format_count(progress.histories_per_second()), mode,
       study.project.run.error_of == ErrorTarget::image ? "pixel" : "voxel", 100 * outcome.relative_error);
   if (outcome.table) {
     reply.json["dose_by_material"] = dose_json(outcome.table->materials);

@@ -144,9 +144,4 @@ SKIAGRAM_HD T load(const T* address) {
 #endif
 }
 
-template <class T>
-SKIAGRAM_HD T load_scattered(const T* address) {
-  return load<true>(address);
-}
-
 }  // namespace skiagram::fast

@@ -13,10 +13,13 @@ struct VoxelCodes {
   const std::uint8_t* bytes;
   bool wide;
 
-  SKIAGRAM_HD std::uint32_t operator[](std::uint64_t voxel) const {
-    return wide ? fast::load_scattered(reinterpret_cast<const std::uint16_t*>(bytes) + voxel)
-                : fast::load_scattered(bytes + voxel);
+  template <bool kScattered>
+  SKIAGRAM_HD std::uint32_t read(std::uint64_t voxel) const {
+    return wide ? fast::load<kScattered>(reinterpret_cast<const std::uint16_t*>(bytes) + voxel)
+                : fast::load<kScattered>(bytes + voxel);
   }
+
+  SKIAGRAM_HD std::uint32_t operator[](std::uint64_t voxel) const { return read<true>(voxel); }
 };
 
 struct VoxelVolume {
@@ -35,6 +38,14 @@ struct VoxelVolume {
 
   // One byte a voxel, each the label itself.
   static VoxelVolume from_labels(Index3 size, Vec3 spacing_mm, std::vector<std::uint8_t> labels);
+
+  // Fills in each kind's count. False if a voxel's code is beyond the palette.
+  bool count_voxels();
+
+  void set_code(std::uint64_t voxel, std::uint32_t code) {
+    bytes[wide() ? 2 * voxel : voxel] = static_cast<std::uint8_t>(code);
+    if (wide()) bytes[2 * voxel + 1] = static_cast<std::uint8_t>(code >> 8);
+  }
 
   bool wide() const { return palette.size() > 256; }
   VoxelCodes codes() const { return {bytes.data(), wide()}; }

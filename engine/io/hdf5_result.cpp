@@ -6,6 +6,7 @@
 
 #include "engine/core/errors.hpp"
 #include "engine/core/version.hpp"
+#include "engine/io/painted_voxels.hpp"
 #include "engine/io/preview_png.hpp"
 #include "engine/io/project_file.hpp"
 #include "engine/io/staged_files.hpp"
@@ -74,6 +75,16 @@ void write_grid(HighFive::File& file, const DoseGrid& grid, const Outcome& outco
                "mm");
 }
 
+void write_spectrum(HighFive::File& file, const DetectedSpectrum& spectrum) {
+  if (spectrum.primary.empty()) return;
+  std::vector<double> edges(spectrum.primary.size() + 1);
+  for (std::size_t i = 0; i < edges.size(); ++i)
+    edges[i] = spectrum.highest_kev * static_cast<double>(i) / static_cast<double>(spectrum.primary.size());
+  write_values(file, "spectrum/edges", edges, "keV");
+  write_estimates(file, "spectrum/primary", spectrum.primary, "photons per source photon");
+  write_estimates(file, "spectrum/scatter", spectrum.scatter, "photons per source photon");
+}
+
 void write_views(HighFive::File& file, const Project& project) {
   const ViewRange range = view_range(project.scan);
   std::vector<std::uint32_t> numbers;
@@ -92,7 +103,8 @@ void write_views(HighFive::File& file, const Project& project) {
 
 class Hdf5Writer final : public ResultWriter {
  public:
-  Hdf5Writer(const Scene& scene, fs::path target) : target_(std::move(target)) {
+  Hdf5Writer(const Scene& scene, fs::path target, bool with_preview)
+      : target_(std::move(target)), with_preview_(with_preview) {
     const ViewGeometry view = view_geometry(scene.project, 0);
     const Shape3 shape{view_range(scene.project.scan).count(), view.rows, view.columns};
     const std::uint64_t voxels = scene.dose_grid ? element_count(scene.dose_grid->size) : 0;
@@ -107,9 +119,9 @@ class Hdf5Writer final : public ResultWriter {
     });
   }
 
-  void add_view(const PhotonSolver& solver, const Run& run) override {
+  void add_view(const PhotonSolver& solver, const Run& /*run*/) override {
     const ImageTally& image = solver.image();
-    const std::size_t slot = run.progress().views_done - 1;
+    const std::size_t slot = solver.view() - view_range(solver.scene().project.scan).first;
     const auto write = [&](const ImageChannel& channel, const char* part, const std::vector<float>& values) {
       file_->getDataSet(fmt::format("image/{}/{}", channel.name, part))
           .select({slot, 0, 0}, {1, image.view().rows, image.view().columns})
@@ -122,7 +134,7 @@ class Hdf5Writer final : public ResultWriter {
         energies_[std::string(channel.name)].push_back(image.energy(channel.classes));
       }
     });
-    if (slot == 0) {
+    if (slot == 0 && with_preview_) {
       preview_ = radiograph_png(image.read(kAllClasses, ImageQuantity::mean), image.view().columns,
                                 image.view().rows);
     }
@@ -131,6 +143,8 @@ class Hdf5Writer final : public ResultWriter {
   std::vector<fs::path> finish(const PhotonSolver& solver, Outcome& outcome) override {
     guarded([&] {
       write_provenance(solver, outcome.progress);
+      file_->createAttribute("error_percent", 100 * outcome.relative_error);
+      write_spectrum(*file_, outcome.spectrum);
       write_views(*file_, solver.scene().project);
       for (const auto& [name, energies] : energies_)
         write_estimates(*file_, "image/" + name + "/energy", energies, kEnergyUnit);
@@ -138,7 +152,7 @@ class Hdf5Writer final : public ResultWriter {
       file_->flush();
       file_.reset();
     });
-    files_.write(fs::path(target_).replace_extension(".png"), {preview_});
+    if (with_preview_) files_.write(fs::path(target_).replace_extension(".png"), {preview_});
     return files_.commit();
   }
 
@@ -159,13 +173,16 @@ class Hdf5Writer final : public ResultWriter {
     file_->createAttribute("format", std::string("skiagram-result"));
     file_->createAttribute("format_version", kResultFormatVersion);
     file_->createAttribute("program_version", std::string(kVersion));
-    file_->createAttribute("image_mode", std::string("exposure"));
+    file_->createAttribute(
+        "image_mode",
+        std::string(project.detector.image_mode == ImageMode::exposure ? "exposure" : "expected"));
     file_->createAttribute("device", solver.device().name);
     file_->createAttribute("seed", project.run.seed);
     file_->createAttribute("histories", progress.histories);
     file_->createAttribute("histories_per_view", progress.histories / progress.views);
     file_->createAttribute("transport_seconds", progress.transport_seconds);
-    file_->createDataSet("project", format_project(project, target_.parent_path()));
+    file_->createDataSet("project",
+                         format_project(with_voxels_stored(project, target_, files_), target_.parent_path()));
   }
 
   void write_dose(const PhotonSolver& solver, const Outcome& outcome) {
@@ -182,6 +199,7 @@ class Hdf5Writer final : public ResultWriter {
   }
 
   fs::path target_;
+  bool with_preview_;
   StagedFiles files_;
   std::unique_ptr<HighFive::File> file_;
   std::map<std::string, std::vector<Estimate>> energies_;
@@ -190,8 +208,9 @@ class Hdf5Writer final : public ResultWriter {
 
 }  // namespace
 
-std::unique_ptr<ResultWriter> hdf5_result_writer(const Scene& scene, const fs::path& file) {
-  return std::make_unique<Hdf5Writer>(scene, file);
+std::unique_ptr<ResultWriter> hdf5_result_writer(const Scene& scene, const fs::path& file,
+                                                 bool with_preview) {
+  return std::make_unique<Hdf5Writer>(scene, file, with_preview);
 }
 
 }  // namespace skiagram

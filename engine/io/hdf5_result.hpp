@@ -9,7 +9,8 @@ namespace skiagram {
 
 inline constexpr int kResultFormatVersion = 1;
 
-// Writes `file` as docs/results.md describes it, and a PNG of the first view beside it.
-std::unique_ptr<ResultWriter> hdf5_result_writer(const Scene& scene, const std::filesystem::path& file);
+// Writes `file` as docs/results.md describes it, and on request a PNG of the first view beside it.
+std::unique_ptr<ResultWriter> hdf5_result_writer(const Scene& scene, const std::filesystem::path& file,
+                                                 bool with_preview);
 
 }  // namespace skiagram

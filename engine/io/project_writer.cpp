@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "engine/io/painted_voxels.hpp"
 #include "engine/io/project_file.hpp"
 #include "engine/io/staged_files.hpp"
 #include "engine/project/schema.hpp"
@@ -79,7 +80,11 @@ std::string format_project(Project project, const fs::path& folder) {
 }
 
 void save_project(const Project& project, const fs::path& file) {
-  write_atomically(file, format_project(project, file.parent_path()));
+  // The voxels take their names first, so that a kill never leaves a project without them.
+  StagedFiles files;
+  files.reserve(file, 0);
+  files.write(file, {format_project(with_voxels_stored(project, file, files), file.parent_path())});
+  files.commit();
 }
 
 }  // namespace skiagram

@@ -21,10 +21,10 @@ void require_room_for_voxels(const std::filesystem::path& file, Index3 size, std
                   size.x, size.y, size.z, format_bytes(bytes), format_bytes(host_memory_bytes())));
 }
 
-VoxelVolume read_raw_labels(const std::filesystem::path& file, Index3 size, Vec3 spacing_mm) {
-  const std::uint64_t count = element_count(size);
+std::vector<std::uint8_t> read_voxel_bytes(InputFile& input, const std::filesystem::path& file, Index3 size,
+                                           std::uint64_t bytes_each) {
+  const std::uint64_t count = element_count(size) * bytes_each;
   require_room_for_voxels(file, size, count);
-  InputFile input(file);
   // Filled a piece at a time, so that a wrong size touches no more memory than the file holds.
   std::vector<std::uint8_t> labels;
   labels.reserve(count);
@@ -42,7 +42,12 @@ VoxelVolume read_raw_labels(const std::filesystem::path& file, Index3 size, Vec3
                     "each is one byte.",
                     size.x, size.y, size.z, count, found > count ? "more" : std::to_string(found)));
   }
-  return VoxelVolume::from_labels(size, spacing_mm, std::move(labels));
+  return labels;
+}
+
+VoxelVolume read_raw_labels(const std::filesystem::path& file, Index3 size, Vec3 spacing_mm) {
+  InputFile input(file);
+  return VoxelVolume::from_labels(size, spacing_mm, read_voxel_bytes(input, file, size, 1));
 }
 
 }  // namespace skiagram

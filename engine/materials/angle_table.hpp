@@ -53,6 +53,32 @@ class AngleTable {
       const Piece curve = fast::load(pieces + (row * kPiecesPerRow + half * kPiecesPerHalf + piece));
       return fast::clamp(curve(place - static_cast<float>(piece)), 0.0F, 2.0F);
     }
+
+    // The probability per unit versine with which sample_versine gives this one.
+    SKIAGRAM_HD float density(Scatter process, std::uint32_t material, float kev, float versine) const {
+      const std::uint32_t bits = fast::bits_of(kev);
+      const Piece* row = pieces + ((material * 2 + static_cast<std::uint32_t>(process)) * energies +
+                                   (bits >> kKeyShift) - first_key) *
+                                      kPiecesPerRow;
+      const float upper_share = static_cast<float>(bits & ((1U << kKeyShift) - 1)) / (1U << kKeyShift);
+      return (1 - upper_share) * density_in(row, versine) +
+             upper_share * density_in(row + kPiecesPerRow, versine);
+    }
+
+    SKIAGRAM_HD static float density_in(const Piece* row, float versine) {
+      const bool descends = versine > fast::load(row + kPiecesPerHalf - 1)(1);
+      const Piece* half = descends ? row + kPiecesPerHalf : row;
+      std::uint32_t piece = 0;
+      for (std::uint32_t step = kPiecesPerHalf / 2; step > 0; step /= 2) {
+        if ((versine < fast::load(&half[piece + step].start)) == descends) piece += step;
+      }
+      const Piece curve = fast::load(half + piece);
+      const float y = fast::clamp((versine - curve.start) / curve.span, 0.0F, 1.0F);
+      const float t = curve.bend * y / (1 - y + curve.bend * y);
+      const float denominator = t + curve.bend * (1 - t);
+      const float slope = std::abs(curve.span) * curve.bend / (denominator * denominator);
+      return (static_cast<float>(piece) + t) / (kPiecesPerHalf * kPiecesPerHalf * slope + 1e-20F);
+    }
   };
 
   AngleTable(const Substances& substances, double lowest_kev, double highest_kev);

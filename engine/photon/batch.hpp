@@ -10,6 +10,18 @@
 
 namespace skiagram {
 
+// The surrounding medium ends at a sphere round the source, the detector and the bodies.
+struct World {
+  Vec3f centre;
+  float radius;
+
+  SKIAGRAM_HD float distance_to_edge(Vec3f origin, Vec3f direction) const {
+    const Vec3f offset = origin - centre;
+    const float along = dot(offset, direction);
+    return std::sqrt(fast::max(along * along + radius * radius - dot(offset, offset), 0.0F)) - along;
+  }
+};
+
 // A run of consecutive histories of one view, with all that they read and write. It is passed to a kernel
 // by value.
 struct Batch {
@@ -28,27 +40,26 @@ struct Batch {
   InteractionTables::View tables;
   bool has_fluorescence;
 
-  // The surrounding medium ends at a sphere round the source, the detector and the bodies.
-  Vec3f world_centre;
-  float world_radius;
+  World world;
 
   float share_per_kev;
   ImageScorer image;
+  SpectrumScorer detected;
   DoseScorer dose;
 };
 
 // What a scene needs, fixed at compile time so that the rest costs no registers.
-template <unsigned kBits>
+template <Lookup kHow, bool kWithDose, bool kWithFluorescence>
 struct Features {
-  static constexpr bool kDose = (kBits & 1U) != 0;
-  static constexpr bool kFluorescence = (kBits & 2U) != 0;
-  static constexpr auto kLookup = static_cast<Lookup>(kBits >> 2);
+  static constexpr Lookup kLookup = kHow;
+  static constexpr bool kDose = kWithDose;
+  static constexpr bool kFluorescence = kWithFluorescence;
 };
 
 // Calls visit.operator()<Features<...>>() with the batch's features.
 template <unsigned kBits = 0, class Visit>
 void with_features(const Batch& batch, Visit visit) {
-  using Needs = Features<kBits>;
+  using Needs = Features<static_cast<Lookup>(kBits >> 2), (kBits & 1U) != 0, (kBits & 2U) != 0>;
   const bool dose = batch.dose.by_region != nullptr || batch.dose.by_voxel != nullptr;
   // Only the general kernel watches for a detector among the bodies.
   const Lookup lookup = batch.detector.among_bodies ? Lookup::search : batch.geometry.quickest;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "engine/geometry/ray_trace.hpp"
 #include "engine/photon/batch.hpp"
 #include "engine/photon/direction.hpp"
 #include "engine/photon/doppler.hpp"
@@ -19,14 +20,16 @@ enum class Stage : std::uint32_t {  // NOLINT(performance-enum-size)
   ended     // absorbed, detected or lost
 };
 
+enum class Process : std::uint8_t { compton, rayleigh, absorption };
+
 // A photon as it leaves the source.
 struct alignas(16) Emission {
   Vec3f direction;
   float kev;
   Random random;
-  std::uint32_t bin;
-  std::uint32_t group;
-  float entry;  // the distance to the box round the bodies
+  Beam::Spot spot;
+  std::uint32_t bin_and_group;  // packed, so that the whole is three vector words
+  float entry;                  // the distance to the box round the bodies
 };
 
 struct Photon {
@@ -68,13 +71,20 @@ class History {
   SKIAGRAM_HD void run(std::uint32_t index) {
     begin(emit(index));
     while (p_.stage != Stage::idle) {
-      if (p_.stage == Stage::approaching) approach();
-      if (p_.stage == Stage::entering) enter_zone();
-      while (p_.stage == Stage::flying) fly();
-      if (p_.stage == Stage::leaving) leave();
+      detect(travel());
       if (p_.stage == Stage::colliding) collide();
       if (p_.stage == Stage::ended) end();
     }
+  }
+
+  // In a straight line, until the photon is colliding or has ended. Returns where it was detected, if it was.
+  SKIAGRAM_HD Detector::Hit travel() {
+    if (p_.stage == Stage::approaching) approach();
+    while (p_.stage == Stage::entering) {
+      enter_zone();
+      while (p_.stage == Stage::flying) fly();
+    }
+    return p_.stage == Stage::leaving ? leave() : Detector::Hit{};
   }
 
   SKIAGRAM_HD Emission emit(std::uint32_t index) const {
@@ -82,21 +92,22 @@ class History {
     Random random(batch_.seed, batch_.view, history);
     const Vec3f direction = batch_.beam.sample_direction(random);
     const float kev = fast::min(batch_.spectrum.sample(random), batch_.tables.grid.highest_kev);
+    const Beam::Spot spot = batch_.beam.sample_spot(random);
     return {direction,
             kev,
             random,
-            batch_.tables.grid.bin_of(kev),
-            static_cast<std::uint32_t>(history % kGroups),
-            distance_to_box(batch_.beam.source, direction)};
+            spot,
+            batch_.tables.grid.bin_of(kev) * kGroups + static_cast<std::uint32_t>(history % kGroups),
+            distance_to_box(batch_.beam.point_of(spot), direction)};
   }
 
   SKIAGRAM_HD void begin(const Emission& emission) {
-    p_.origin = batch_.beam.source;
+    p_.origin = batch_.beam.point_of(emission.spot);
     p_.direction = emission.direction;
     p_.kev = emission.kev;
     p_.random = emission.random;
-    p_.bin = emission.bin;
-    p_.group = emission.group;
+    p_.bin = emission.bin_and_group / kGroups;
+    p_.group = emission.bin_and_group % kGroups;
     p_.image_class = ImageClass::primary;
     record(DoseScorer::emitted);
     cross_to_box(emission.entry);
@@ -136,15 +147,21 @@ class History {
     if (p_.choice < attenuation(p_.matter)) p_.stage = Stage::colliding;
   }
 
+  // Of the collision that the photon is about to have.
+  SKIAGRAM_HD Process process() const {
+    const AttenuationTable::Scattering scattering =
+        batch_.tables.attenuation.scattering(p_.matter.material, p_.bin);
+    if (p_.choice >= p_.matter.density * scattering.compton_and_rayleigh(p_.kev)) return Process::absorption;
+    return p_.choice < p_.matter.density * scattering.compton(p_.kev) ? Process::compton : Process::rayleigh;
+  }
+
   SKIAGRAM_HD void collide() {
     start_ray(p_.position());
     p_.stage = p_.matter.region == Matter::kSurroundings ? Stage::approaching : Stage::entering;
-    const AttenuationTable::Scattering scattering =
-        batch_.tables.attenuation.scattering(p_.matter.material, p_.bin);
     float released = p_.kev;
     float remaining = 0;
-    if (p_.choice < p_.matter.density * scattering.compton_and_rayleigh(p_.kev)) {
-      remaining = scatter(p_.choice < p_.matter.density * scattering.compton(p_.kev));
+    if (const Process chosen = process(); chosen != Process::absorption) {
+      remaining = scatter(chosen == Process::compton);
     } else if constexpr (Needs::kFluorescence) {
       const Fluorescence photons = fluoresce();
       remaining = photons.first_kev;
@@ -159,18 +176,28 @@ class History {
     deposit(released - remaining);
   }
 
-  SKIAGRAM_HD void leave() {
+  SKIAGRAM_HD Detector::Hit leave() {
     const Detector::Hit hit = detector_hit();
     if (batch_.geometry.surroundings.density > 0) {
       const bool stopped = hit.distance != kNever && !batch_.detector.is_virtual;
-      if (collides_in_surroundings(stopped ? hit.distance : distance_to_world_edge())) return;
+      if (collides_in_surroundings(stopped ? hit.distance
+                                           : batch_.world.distance_to_edge(p_.origin, p_.direction)))
+        return {};
     }
-    if (hit.distance != kNever) {
-      batch_.image.score(p_.image_class, hit.pixel, p_.kev * batch_.share_per_kev, p_.random.dither());
-    } else {
-      record(DoseScorer::escaped);
-    }
+    if (hit.distance == kNever) record(DoseScorer::escaped);
     p_.stage = Stage::ended;
+    return hit;
+  }
+
+  SKIAGRAM_HD void detect(Detector::Hit hit) {
+    if (hit.distance == kNever) return;
+    batch_.image.score(p_.image_class, hit.pixel, Detector::response(p_.kev) * batch_.share_per_kev,
+                       p_.random.dither());
+    tally_spectrum();
+  }
+
+  SKIAGRAM_HD void tally_spectrum() {
+    batch_.detected.score(p_.group, p_.image_class, p_.kev * batch_.share_per_kev);
   }
 
   SKIAGRAM_HD void end() {
@@ -222,28 +249,10 @@ class History {
 
   // kNever if the ray misses the box, or meets the detector first.
   SKIAGRAM_HD float distance_to_box(Vec3f from, Vec3f direction) const {
-    float entry = 0;
-    float exit = kNever;
-    const auto clip = [&](float origin, float heading, float size) {
-      // A ray along a face gives NaN for that face, which min and max pass over.
-      const float per_mm = fast::reciprocal(heading);
-      const bool backwards = std::signbit(heading);
-      entry = fast::max(((backwards ? size : 0) - origin) * per_mm, entry);
-      exit = fast::min(((backwards ? 0 : size) - origin) * per_mm, exit);
-    };
-    clip(from.x, direction.x, batch_.geometry.size_mm.x);
-    clip(from.y, direction.y, batch_.geometry.size_mm.y);
-    clip(from.z, direction.z, batch_.geometry.size_mm.z);
-    if (!batch_.detector.is_virtual)
-      exit = fast::min(batch_.detector.intersect(from, direction).distance, exit);
-    return entry < exit ? entry : kNever;
-  }
-
-  SKIAGRAM_HD float distance_to_world_edge() const {
-    const Vec3f offset = p_.origin - batch_.world_centre;
-    const float along = dot(offset, p_.direction);
-    const float inside = batch_.world_radius * batch_.world_radius - dot(offset, offset);
-    return std::sqrt(fast::max(along * along + inside, 0.0F)) - along;
+    Chord inside{0, kNever};
+    if (!batch_.detector.is_virtual) inside.exit = batch_.detector.intersect(from, direction).distance;
+    inside.clip(from, direction, {}, batch_.geometry.size_mm);
+    return inside.entry < inside.exit ? inside.entry : kNever;
   }
 
   SKIAGRAM_HD bool collides_in_surroundings(float end) {

@@ -7,7 +7,8 @@
 #include "engine/tally/fixed_point.hpp"
 #include "engine/tally/pair_sum.hpp"
 
-// Turns an image's counters into numbers, on the device that holds them.
+// Turns an image's counters into numbers, on the device that holds them. `Pixels` is anything with
+// estimate(classes, pixel).
 namespace skiagram {
 
 enum class ImageQuantity : std::uint8_t {
@@ -17,10 +18,11 @@ enum class ImageQuantity : std::uint8_t {
   over_primary     // the mean as a multiple of the primary's
 };
 
-struct ImageCounters {
+struct ExposurePixels {
   CounterView moments;
   std::uint64_t pixels;
   double histories;
+  double unit;
 
   // A history ends in one class, so the moments of classes simply add.
   SKIAGRAM_HD Pair moments_of(ClassSet classes, std::uint64_t pixel) const {
@@ -34,23 +36,23 @@ struct ImageCounters {
 
   SKIAGRAM_HD Estimate estimate(ClassSet classes, std::uint64_t pixel) const {
     const Pair sums = moments_of(classes, pixel);
-    return estimate_from_moments(sums.first, sums.second, histories);
+    return estimate_from_moments(sums.first, sums.second, histories) * unit;
   }
 };
 
+template <class Pixels>
 struct DevelopImage {
-  ImageCounters counters;
+  Pixels pixels;
   ClassSet classes;
   ImageQuantity quantity;
-  double unit;
   float* values;
 
   SKIAGRAM_HD void operator()(std::uint64_t pixel) const {
-    const Estimate estimate = counters.estimate(classes, pixel);
-    double value = (quantity == ImageQuantity::error ? estimate.error : estimate.mean) * unit;
+    const Estimate estimate = pixels.estimate(classes, pixel);
+    double value = quantity == ImageQuantity::error ? estimate.error : estimate.mean;
     if (quantity == ImageQuantity::relative_error) value = estimate.mean > 0 ? estimate.relative_error() : 1;
     if (quantity == ImageQuantity::over_primary) {
-      const double primary = counters.estimate(1U, pixel).mean;
+      const double primary = pixels.estimate(1U, pixel).mean;
       value = primary > 0 ? estimate.mean / primary : 0;
     }
     values[pixel] = static_cast<float>(value);
@@ -58,21 +60,33 @@ struct DevelopImage {
 };
 
 struct PixelMoments {
-  ImageCounters counters;
+  ExposurePixels pixels;
   ClassSet classes;
 
-  SKIAGRAM_HD Pair operator()(std::uint64_t pixel) const { return counters.moments_of(classes, pixel); }
+  SKIAGRAM_HD Pair operator()(std::uint64_t pixel) const { return pixels.moments_of(classes, pixel); }
 };
 
-// Term i is the relative error of the i-th pixel of a rectangle, and a count of one.
-struct FieldPixelError {
-  ImageCounters counters;
+// Every stride-th pixel of a rectangle.
+struct FieldSample {
   std::uint64_t first_pixel;
   std::uint32_t width;
   std::uint32_t columns;
+  std::uint64_t stride;
+  std::uint64_t count;
+
+  SKIAGRAM_HD std::uint64_t operator[](std::uint64_t i) const {
+    return first_pixel + i * stride / width * columns + i * stride % width;
+  }
+};
+
+// Term i is a sampled pixel's relative error, and a count of one.
+template <class Pixels>
+struct FieldPixelError {
+  Pixels pixels;
+  FieldSample sample;
 
   SKIAGRAM_HD Pair operator()(std::uint64_t i) const {
-    const Estimate total = counters.estimate(kAllClasses, first_pixel + i / width * columns + i % width);
+    const Estimate total = pixels.estimate(kAllClasses, sample[i]);
     return {total.mean > 0 ? total.relative_error() : 1, 1};
   }
 };

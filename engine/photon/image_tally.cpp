@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace skiagram {
 namespace {
@@ -20,27 +21,11 @@ Span lit_pixels(double half_field_mm, double pitch_mm, std::uint32_t pixels) {
 
 }  // namespace
 
-std::uint64_t ImageTally::bytes_needed(std::uint64_t pixels) {
-  return pixels * (sizeof(Counter) * 2 * kImageClasses + sizeof(float));
-}
-
-void ImageTally::reset(const Device& device, const ViewGeometry& view, double highest_kev) {
+void ImageTally::reset(const Device& device, const Scene& scene, const ViewGeometry& view) {
   device_ = device;
   view_ = view;
-  highest_kev_ = highest_kev;
+  highest_kev_ = scene.spectrum->highest_kev();
   histories_ = 0;
-  moments_.reset(device, view.pixels() * 2 * kImageClasses);
-}
-
-ImageScorer ImageTally::admit(std::uint64_t histories) {
-  histories_ += histories;
-  return {moments_.room_for(histories), view_.pixels()};
-}
-
-void ImageTally::develop(ClassSet classes, ImageQuantity quantity, Buffer<float>& values) const {
-  values.reset(device_, view_.pixels());
-  for_each(device_, view_.pixels(),
-           DevelopImage{counters(), classes, quantity, highest_kev_ / view_.pixel_area_mm2(), values.data()});
 }
 
 std::vector<float> ImageTally::read(ClassSet classes, ImageQuantity quantity) const {
@@ -48,19 +33,15 @@ std::vector<float> ImageTally::read(ClassSet classes, ImageQuantity quantity) co
   return scratch_values_.download();
 }
 
-Estimate ImageTally::energy(ClassSet classes) const {
-  const Pair sums = sum_pairs(device_, view_.pixels(), PixelMoments{counters(), classes}, scratch_sums_);
-  return estimate_from_moments(sums.first, sums.second, static_cast<double>(histories_)) * highest_kev_;
-}
-
-double ImageTally::mean_relative_error() const {
+FieldSample ImageTally::field_sample() const {
   const Vec3 corner = view_.field_point(1, 1) - view_.detector_centre;
   const Span columns = lit_pixels(dot(corner, view_.across()), length(view_.column_step), view_.columns);
   const Span rows = lit_pixels(dot(corner, view_.up()), length(view_.row_step), view_.rows);
-  const FieldPixelError term{counters(), std::uint64_t{rows.first} * view_.columns + columns.first,
-                             columns.count, view_.columns};
-  const Pair sums = sum_pairs(device_, std::uint64_t{columns.count} * rows.count, term, scratch_sums_);
-  return sums.first / sums.second;
+  const std::uint64_t pixels = std::uint64_t{columns.count} * rows.count;
+  std::uint64_t stride = (pixels + 65535) / 65536;
+  while (std::gcd(stride, columns.count) > 1) ++stride;
+  return {std::uint64_t{rows.first} * view_.columns + columns.first, columns.count, view_.columns, stride,
+          (pixels + stride - 1) / stride};
 }
 
 }  // namespace skiagram

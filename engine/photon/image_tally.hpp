@@ -2,46 +2,73 @@
 
 #include <vector>
 
+#include "engine/photon/batch.hpp"
 #include "engine/photon/image_readout.hpp"
-#include "engine/photon/scoring.hpp"
+#include "engine/photon/scene.hpp"
 #include "engine/photon/view_geometry.hpp"
-#include "engine/tally/counter_array.hpp"
 
 namespace skiagram {
 
-// The energy that has reached each pixel of one view, by class.
+// The image of one view, by class. Each image mode is one kind of tally.
 class ImageTally {
  public:
-  static std::uint64_t bytes_needed(std::uint64_t pixels);
+  virtual ~ImageTally() = default;
 
-  void reset(const Device& device, const ViewGeometry& view, double highest_kev);
-  ImageScorer admit(std::uint64_t histories);
+  virtual void reset(const Device& device, const Scene& scene, const ViewGeometry& view);
+
+  // Runs the batch's histories, and scores them here.
+  virtual void add(Batch batch) = 0;
+
+  // Does whatever a view still needs once its histories are run.
+  virtual void complete(const Batch& /*batch*/) {}
+
+  // The fewest histories that give a picture worth showing.
+  virtual std::uint64_t histories_for_a_glimpse() const { return 1; }
 
   const ViewGeometry& view() const { return view_; }
   std::uint64_t histories() const { return histories_; }
 
   // A value for each pixel, row by row, on the tally's device or on the host.
-  void develop(ClassSet classes, ImageQuantity quantity, Buffer<float>& values) const;
+  virtual void develop(ClassSet classes, ImageQuantity quantity, Buffer<float>& values) const = 0;
   std::vector<float> read(ClassSet classes, ImageQuantity quantity) const;
 
   // On the whole detector, in keV per source photon.
-  Estimate energy(ClassSet classes) const;
+  virtual Estimate energy(ClassSet classes) const = 0;
 
-  // The mean, over the pixels inside the field, of the total's relative error.
-  double mean_relative_error() const;
+  // The mean of the total's relative error, over a sample of at most 65536 pixels inside the field.
+  virtual double mean_relative_error() const = 0;
 
- private:
-  ImageCounters counters() const {
-    return {moments_.view(), view_.pixels(), static_cast<double>(histories_)};
+ protected:
+  template <class Pixels>
+  void develop_from(const Pixels& pixels, ClassSet classes, ImageQuantity quantity,
+                    Buffer<float>& values) const {
+    values.reset(device_, view_.pixels());
+    for_each(device_, view_.pixels(), DevelopImage<Pixels>{pixels, classes, quantity, values.data()});
+  }
+
+  template <class Pixels>
+  double mean_relative_error_of(const Pixels& pixels) const {
+    const FieldSample sample = field_sample();
+    const Pair sums =
+        sum_pairs(device_, sample.count, FieldPixelError<Pixels>{pixels, sample}, scratch_sums_);
+    return sums.first / sums.second;
   }
 
   Device device_;
   ViewGeometry view_;
   double highest_kev_ = 0;
   std::uint64_t histories_ = 0;
-  CounterArray moments_;
-  mutable Buffer<float> scratch_values_;
   mutable Buffer<Pair> scratch_sums_;
+
+ private:
+  FieldSample field_sample() const;
+
+  mutable Buffer<float> scratch_values_;
 };
+
+std::unique_ptr<ImageTally> make_exposure_tally();
+std::unique_ptr<ImageTally> make_expected_tally();
+
+std::uint64_t image_bytes_needed(const Project& project);
 
 }  // namespace skiagram

@@ -3,10 +3,10 @@
 #include <cstdint>
 #include <memory>
 
-#include "engine/photon/batch.hpp"
+#include "engine/photon/aim.hpp"
 #include "engine/photon/dose_tally.hpp"
 #include "engine/photon/image_tally.hpp"
-#include "engine/photon/scene.hpp"
+#include "engine/photon/spectrum_tally.hpp"
 
 namespace skiagram {
 
@@ -17,7 +17,7 @@ class PhotonSolver {
   // On the device, for the tables and the tallies.
   static std::uint64_t bytes_needed(const Scene& scene);
 
-  explicit PhotonSolver(Device device) : device_(std::move(device)), claimed_(device_, 1) {}
+  explicit PhotonSolver(Device device) : device_(std::move(device)) {}
 
   // Clears all tallies and begins the scene's first view. Parts that the last scene shared stay on the
   // device.
@@ -27,25 +27,24 @@ class PhotonSolver {
   void begin_view(std::uint32_t view);
 
   void transport(std::uint64_t first_history, std::uint64_t histories);
+  void complete_view() { image_->complete(batch_); }
 
   const Device& device() const { return device_; }
   const Scene& scene() const { return *scene_; }
   std::uint32_t view() const { return batch_.view; }
-  const ImageTally& image() const { return image_; }
+  const ImageTally& image() const { return *image_; }
+  const SpectrumTally& spectrum() const { return spectrum_; }
   const DoseTally& dose() const { return dose_; }
 
  private:
-  void launch();
+  void run_batch(std::uint64_t first_history, std::uint32_t histories);
 
   Device device_;
   std::shared_ptr<const Scene> scene_;
-  Resident<Spectrum> spectrum_;
-  Resident<Geometry> geometry_;
-  Resident<InteractionTables> tables_;
-  Resident<Majorants> majorants_;
-  ImageTally image_;
+  ResidentScene resident_;
+  std::unique_ptr<ImageTally> image_;
   DoseTally dose_;
-  Buffer<std::uint32_t> claimed_;
+  SpectrumTally spectrum_;
   Batch batch_{};
 };
 

@@ -4,9 +4,9 @@
 
 namespace skiagram {
 
-template void launch_for_each(std::uint64_t, const DevelopImage&);
+template void launch_for_each(std::uint64_t, const DevelopImage<ExposurePixels>&);
 template void launch_for_each(std::uint64_t, const SumTerms<PixelMoments>&);
-template void launch_for_each(std::uint64_t, const SumTerms<FieldPixelError>&);
+template void launch_for_each(std::uint64_t, const SumTerms<FieldPixelError<ExposurePixels>>&);
 template void launch_for_each(std::uint64_t, const DevelopEnergy&);
 template void launch_for_each(std::uint64_t, const SumTerms<VoxelErrorAndMean>&);
 

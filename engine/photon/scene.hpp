@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "engine/geometry/majorants.hpp"
-#include "engine/photon/spectrum.hpp"
+#include "engine/photon/image_class.hpp"
+#include "engine/photon/spectral_quadrature.hpp"
 #include "engine/project/project.hpp"
 
 namespace skiagram {
@@ -47,6 +48,7 @@ struct Scene {
   std::shared_ptr<const Geometry> geometry;
   std::shared_ptr<const InteractionTables> tables;
   std::shared_ptr<const Majorants> majorants;
+  std::shared_ptr<const SpectralQuadrature> quadrature;
   std::optional<DoseGrid> dose_grid;
 };
 

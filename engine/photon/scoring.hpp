@@ -19,6 +19,19 @@ struct ImageScorer {
   }
 };
 
+struct SpectrumScorer {
+  static constexpr std::uint32_t kBins = 120;
+  static constexpr std::uint32_t kCopies = 64;  // so that threads seldom meet at one counter
+
+  Counter* counts;  // by copy, primary or not, and bin; null when off
+
+  SKIAGRAM_HD void score(std::uint32_t group, ImageClass image_class, float share) const {
+    if (counts == nullptr) return;
+    const std::uint32_t row = group % kCopies * 2 + (image_class == ImageClass::primary ? 0 : 1);
+    atomic_add(counts + (row * kBins + fast::clamped_index(share * kBins, kBins)), 1);
+  }
+};
+
 // A history's deposits in the voxel it is in, held back so that their sum is what gets squared.
 struct HeldDose {
   std::uint64_t voxel = 0;

@@ -74,7 +74,7 @@ __global__ void __launch_bounds__(kThreads) transport_kernel(const Batch batch, 
       __syncwarp();
       if (photon.stage == Stage::flying) history.fly();
     } while (lanes(photon.stage == Stage::entering || photon.stage == Stage::flying) > kFewFlying);
-    if (photon.stage == Stage::leaving) history.leave();
+    if (photon.stage == Stage::leaving) history.detect(history.leave());
     __syncwarp();
     if (photon.stage == Stage::colliding) history.collide();
     __syncwarp();

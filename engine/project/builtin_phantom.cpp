@@ -29,12 +29,30 @@ Frame placement(const Body& body) {
   return Frame::translation(to_vec3(body.center_mm)) * Frame::rotation(to_vec3(body.rotation_deg));
 }
 
+std::vector<Material> materials_of(const Body& body) {
+  const bool is_breast = body.shape == BodyShape::phantom && body.phantom == PhantomKind::breast;
+  return is_breast ? std::vector{breast_tissue(body)} : std::vector<Material>{};
+}
+
 std::vector<Solid> solids_of(const Body& body) {
-  if (body.shape == BodyShape::phantom) {
-    std::vector<Solid> solids = chest_phantom();
+  const auto scaled = [&body](std::vector<Solid> solids) {
     for (Solid& solid : solids)
       solid.frame = Frame::scaling({body.scale, body.scale, body.scale}) * solid.frame;
     return solids;
+  };
+  if (body.shape == BodyShape::phantom) {
+    switch (body.phantom) {
+      case PhantomKind::chest: return scaled(chest_phantom());
+      case PhantomKind::head: return scaled(head_phantom());
+      case PhantomKind::breast: return breast_phantom(body);
+      case PhantomKind::slab: return slab_phantom(body);
+      case PhantomKind::step_wedge: return step_wedge_phantom(body);
+      case PhantomKind::ctdi_head: return ctdi_phantom(160, body.length_mm);
+      case PhantomKind::ctdi_body: return ctdi_phantom(320, body.length_mm);
+      case PhantomKind::contrast_inserts: return contrast_phantom(body);
+      case PhantomKind::line_pairs: return line_pair_phantom(body);
+      case PhantomKind::shepp_logan: return scaled(shepp_logan_phantom());
+    }
   }
   SolidList list;
   list.part("", body.material, body.density_g_cm3);

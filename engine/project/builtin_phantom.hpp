@@ -44,6 +44,18 @@ std::vector<Solid> solids_of(const Body& body);
 // From a body's own coordinates to the world.
 Frame placement(const Body& body);
 
+// The materials that a body's solids name, beyond the built-in ones.
+std::vector<Material> materials_of(const Body& body);
+
 std::vector<Solid> chest_phantom();
+std::vector<Solid> head_phantom();
+std::vector<Solid> breast_phantom(const Body& body);
+Material breast_tissue(const Body& body);
+std::vector<Solid> slab_phantom(const Body& body);
+std::vector<Solid> step_wedge_phantom(const Body& body);
+std::vector<Solid> ctdi_phantom(double diameter_mm, double length_mm);
+std::vector<Solid> contrast_phantom(const Body& body);
+std::vector<Solid> line_pair_phantom(const Body& body);
+std::vector<Solid> shepp_logan_phantom();
 
 }  // namespace skiagram

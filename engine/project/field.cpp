@@ -19,7 +19,8 @@ struct UnitSuffix {
 };
 
 UnitSuffix suffix_of(std::string_view key) {
-  constexpr std::array<UnitSuffix, 6> kSuffixes{{{"_mm", "mm"},
+  constexpr std::array<UnitSuffix, 7> kSuffixes{{{"_per_mm", "per mm"},
+                                                 {"_mm", "mm"},
                                                  {"_kev", "keV"},
                                                  {"_deg", "°"},
                                                  {"_g_cm3", "g/cm³"},

@@ -19,6 +19,7 @@ enum class FieldKind : std::uint8_t { detector, size, angles };
 struct Source {
   std::array<double, 3> position_mm{0, -1000, 0};
   std::array<double, 3> direction{0, 1, 0};
+  std::array<double, 2> focal_spot_mm{0, 0};
   FieldKind field = FieldKind::detector;
   std::array<double, 2> field_mm{300, 300};
   std::array<double, 2> field_deg{10, 10};
@@ -31,10 +32,15 @@ struct Source {
   bool operator==(const Source&) const = default;
 };
 
+enum class ImageMode : std::uint8_t { exposure, expected };
+
 struct Panel {
   double distance_mm = 1500;
   std::array<double, 2> size_mm{400, 400};
   std::array<std::int64_t, 2> pixels{256, 256};
+  ImageMode image_mode = ImageMode::exposure;
+  std::int64_t scatter_bins = 48;
+  bool tally_spectrum = true;
   bool is_virtual = false;
 
   bool operator==(const Panel&) const = default;
@@ -61,15 +67,30 @@ struct Material {
   std::map<std::string, double> mass_fractions;
   std::filesystem::path mcgpu_file;
   double density_g_cm3 = 0;
+  double contrast_mg_ml = 0;
+  std::string contrast_agent = "I";
 
   bool operator==(const Material&) const = default;
 };
 
 enum class BodyShape : std::uint8_t { box, sphere, ellipsoid, cylinder, voxels, phantom };
-enum class PhantomKind : std::uint8_t { chest };
+enum class PhantomKind : std::uint8_t {
+  chest,
+  head,
+  breast,
+  slab,
+  step_wedge,
+  ctdi_head,
+  ctdi_body,
+  contrast_inserts,
+  line_pairs,
+  shepp_logan
+};
+enum class VoxelFormat : std::uint8_t { raw, mcgpu, painted };
 
 struct Body {
   std::string name;
+  bool hidden = false;
   BodyShape shape = BodyShape::box;
   std::array<double, 3> center_mm{0, 0, 0};
   std::array<double, 3> rotation_deg{0, 0, 0};
@@ -88,11 +109,16 @@ struct Body {
 
   PhantomKind phantom = PhantomKind::chest;
   double scale = 1;
+  double width_mm = 200;
+  double thickness_mm = 50;
+  double length_mm = 150;
+  std::int64_t steps = 8;
+  double finest_per_mm = 2;
+  double glandular_percent = 20;
 
   bool operator==(const Body&) const = default;
   bool is_solid() const { return shape != BodyShape::voxels && shape != BodyShape::phantom; }
-  // A .vox file gives its own size and spacing; any other is bare labels.
-  bool has_vox_file() const;
+  VoxelFormat voxel_format() const;
 };
 
 enum class DoseGridKind : std::uint8_t { none, regular, volume };

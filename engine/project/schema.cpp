@@ -25,9 +25,11 @@ Section describe_top(Project& p) {
 }
 
 Section describe(Source& m) {
-  SectionBuilder s("source", "A point source behind a rectangular collimator.");
+  SectionBuilder s("source", "An X-ray source behind a rectangular collimator.");
   s.add("position_mm", m.position_mm, kPosition, "Where the focal spot is in the first view.");
   s.add("direction", m.direction, kPosition, "The central ray in the first view, as a vector of any length.");
+  s.add("focal_spot_mm", m.focal_spot_mm, {0, 100},
+        "Width and height of the evenly bright focal spot. Zeros give a point.");
   s.choice("field", m.field, {"detector", "size", "angles"},
            "How the beam is collimated: to the detector's edges, to a size, or to two angles.");
   s.add("field_mm", m.field_mm, {0, 1e5},
@@ -54,6 +56,14 @@ Section describe(Panel& m) {
   s.add("distance_mm", m.distance_mm, kLength, "From the source to the detector.");
   s.add("size_mm", m.size_mm, kLength, "Width and height.");
   s.add("pixels", m.pixels, {1, kLongestSide}, "Columns and rows.");
+  s.choice("image_mode", m.image_mode, {"exposure", "expected"},
+           "\"exposure\" counts single photons, with their quantum noise. \"expected\" gives the mean signal "
+           "much sooner.");
+  s.add("scatter_bins", m.scatter_bins, {1, 512},
+        "Scatter is scored in this many bins along the longer side, and interpolated. Raise it when scatter "
+        "has sharp features.")
+      .when(m.image_mode == ImageMode::expected, R"(image_mode is "expected")");
+  s.add("tally_spectrum", m.tally_spectrum, "Tally the spectrum of the photons that reach the detector.");
   s.add("virtual", m.is_virtual,
         "As in MC-GPU, stop no photons, and count each one that has left the scene where its line meets the "
         "panel.");
@@ -139,9 +149,10 @@ Section listed_section(std::vector<Item>& items, std::string_view table, std::st
 
 }  // namespace
 
-bool Body::has_vox_file() const {
+VoxelFormat Body::voxel_format() const {
   const std::string lower = lower_case(file.filename().string());
-  return !volume && !lower.ends_with(".raw") && !lower.ends_with(".raw.gz");
+  if (volume || lower.ends_with(".voxels")) return VoxelFormat::painted;
+  return lower.ends_with(".raw") || lower.ends_with(".raw.gz") ? VoxelFormat::raw : VoxelFormat::mcgpu;
 }
 
 Section describe(Material& material, int index) {
@@ -155,7 +166,12 @@ Section describe(Material& material, int index) {
         "Elements, formulas or other materials, by mass. They sum to 1 or to 100.");
   s.add("mcgpu_file", m.mcgpu_file, "A table in MC-GPU's .mcgpu format, used with its own physics.");
   s.add("density_g_cm3", m.density_g_cm3, kDensity,
-        "0 takes the density of the element, the NIST compound or the file.");
+        "0 takes the density of the element, the NIST compound or the file, or for a mixture that of its "
+        "parts side by side.");
+  s.add("contrast_mg_ml", m.contrast_mg_ml, {0, 1000}, "Dissolved agent, which adds its mass and no volume.")
+      .when(m.mcgpu_file.empty(), "there is no mcgpu_file");
+  s.material("contrast_agent", m.contrast_agent, "What is dissolved, such as I or Gd.")
+      .when(m.mcgpu_file.empty(), "there is no mcgpu_file");
   return numbered(s.finish(), index);
 }
 
@@ -164,16 +180,22 @@ Section describe(Body& body, int index) {
   SectionBuilder s("bodies",
                    "A solid, a voxel volume or a built-in phantom. Later bodies override earlier ones.");
   const bool voxels = m.shape == BodyShape::voxels;
-  const bool raw = voxels && !m.has_vox_file();
+  const bool raw = voxels && m.voxel_format() == VoxelFormat::raw;
   const bool phantom = m.shape == BodyShape::phantom;
   constexpr std::string_view kSolid = "the body is a solid";
   constexpr std::string_view kVoxels = R"(shape is "voxels")";
   constexpr std::string_view kRaw = "file ends in .raw or .raw.gz";
-  constexpr std::string_view kPhantom = R"(shape is "phantom")";
+  using enum PhantomKind;
+  const auto is = [&](auto... kinds) { return phantom && ((m.phantom == kinds) || ...); };
   s.add("name", m.name, "The body's name in results.");
+  s.add("hidden", m.hidden, "Leave the body out of the simulation.");
   s.choice("shape", m.shape, {"box", "sphere", "ellipsoid", "cylinder", "voxels", "phantom"},
            "What kind of body it is.");
-  s.choice("phantom", m.phantom, {"chest"}, "Which built-in phantom.").when(phantom, kPhantom);
+  s.choice("phantom", m.phantom,
+           {"chest", "head", "breast", "slab", "step_wedge", "ctdi_head", "ctdi_body", "contrast_inserts",
+            "line_pairs", "shepp_logan"},
+           "Which built-in phantom.")
+      .when(phantom, R"(shape is "phantom")");
   s.add("center_mm", m.center_mm, kPosition, "Where the body's centre is.");
   s.add("rotation_deg", m.rotation_deg, kTurn,
         "Turns about the centre: round the fixed x axis, then y, then z.");
@@ -182,18 +204,35 @@ Section describe(Body& body, int index) {
       .when(m.is_solid() && m.shape != BodyShape::sphere, R"(shape is "box", "ellipsoid" or "cylinder")");
   s.add("diameter_mm", m.diameter_mm, kLength, "The sphere's diameter.")
       .when(m.shape == BodyShape::sphere, R"(shape is "sphere")");
-  s.add("scale", m.scale, {0.01, 100}, "Multiplies all of the phantom's lengths.").when(phantom, kPhantom);
+  s.add("scale", m.scale, {0.01, 100}, "Multiplies all of the phantom's lengths.")
+      .when(is(chest, head, shepp_logan), "phantom is chest, head or shepp_logan");
+  constexpr std::string_view kSized = "phantom is breast, slab, step_wedge or contrast_inserts";
+  const bool sized = is(breast, slab, step_wedge, contrast_inserts);
+  s.add("width_mm", m.width_mm, {1, 1e4}, "The phantom's width or diameter.").when(sized, kSized);
+  s.add("thickness_mm", m.thickness_mm, {0.001, 1e4}, "Its thickness; for a wedge, that of the last step.")
+      .when(sized, kSized);
+  s.add("length_mm", m.length_mm, {1, 1e4}, "The cylinder's length.")
+      .when(is(ctdi_head, ctdi_body), "phantom is ctdi_head or ctdi_body");
+  s.add("steps", m.steps, {1, 20}, "The number of steps, or of groups of bars.")
+      .when(is(step_wedge, line_pairs), "phantom is step_wedge or line_pairs");
+  s.add("finest_per_mm", m.finest_per_mm, {0.1, 50},
+        "Line pairs in the finest group; each other is coarser by the root of two.")
+      .when(is(line_pairs), "phantom is line_pairs");
+  s.add("glandular_percent", m.glandular_percent, {0, 100}, "The glandular share of the tissue, by mass.")
+      .when(is(breast), "phantom is breast");
   s.material("material", m.material, "One of the project's materials, a built-in or NIST name, or a formula.")
-      .when(m.is_solid(), kSolid);
+      .when(m.is_solid() || is(slab, step_wedge, contrast_inserts),
+            "the body is a solid, slab, step_wedge or contrast_inserts");
   s.add("density_g_cm3", m.density_g_cm3, kDensity, "0 takes the material's density.")
       .when(m.is_solid(), kSolid);
   s.add("file", m.file,
-        "Labels of one byte, x fastest (.raw or .raw.gz), or MC-GPU's voxels (any other ending).")
-      .when(voxels, kVoxels);
+        "Labels of one byte, x fastest (.raw or .raw.gz), painted voxels (.voxels), or MC-GPU's (any other "
+        "ending).")
+      .when(voxels && !m.volume, kVoxels);
   s.add("voxels", m.voxels, {1, kLongestSide}, "The number of voxels along x, y and z.").when(raw, kRaw);
   s.add("spacing_mm", m.spacing_mm, kLength, "The size of one voxel.").when(raw, kRaw);
   s.materials("materials", m.materials,
-              "The material of each label in turn, from label 0 in a .raw file and from 1 in MC-GPU's.")
+              "The material of each label in turn, from label 0, or from 1 in MC-GPU's files.")
       .when(voxels, kVoxels);
   return numbered(s.finish(), index);
 }

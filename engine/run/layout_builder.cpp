@@ -34,13 +34,14 @@ class LayoutBuilder {
 
   void add_voxels(const Body& body, std::uint32_t index, const std::shared_ptr<const VoxelVolume>& volume) {
     const std::string key = fmt::format("bodies[{}].materials", index);
+    const bool from_one = body.voxel_format() == VoxelFormat::mcgpu;
     Piece piece{Shape::box, placement(body) * Frame::scaling(volume->extent_mm() / 2), {}, volume};
     for (const VoxelVolume::Kind& kind : volume->palette) {
       if (kind.voxels > 0 && kind.label >= body.materials.size()) {
         throw InputError::at_key(
             key, fmt::format("The voxels use {} {}, but the list has only {} materials. Add the rest.",
-                             body.has_vox_file() ? "material" : "label",
-                             kind.label + (body.has_vox_file() ? 1 : 0), body.materials.size()));
+                             from_one ? "material" : "label", kind.label + (from_one ? 1 : 0),
+                             body.materials.size()));
       }
       piece.matter.push_back(kind.voxels == 0
                                  ? Matter{}
@@ -106,11 +107,18 @@ class LayoutBuilder {
 }  // namespace
 
 Assembly assemble(const Project& project, MaterialCatalog& catalog, const VolumeSource& volume_of) {
-  catalog.set_project_materials(project.materials);
+  std::vector<Material> materials = project.materials;
+  for (const Body& body : project.bodies) {
+    for (const Material& implied : materials_of(body)) {
+      if (std::ranges::count(materials, implied.name, &Material::name) == 0) materials.push_back(implied);
+    }
+  }
+  catalog.set_project_materials(materials);
   LayoutBuilder builder(catalog);
   builder.set_surroundings(project.surroundings);
   for (std::uint32_t index = 0; index < project.bodies.size(); ++index) {
     const Body& body = project.bodies[index];
+    if (body.hidden) continue;
     if (body.shape == BodyShape::voxels) {
       builder.add_voxels(body, index, volume_of(body));
     } else {

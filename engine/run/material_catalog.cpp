@@ -88,6 +88,11 @@ Compound MaterialCatalog::compound_named(const std::string& name, const std::str
 Compound MaterialCatalog::compound_of(const Definition& definition) {
   if (const auto known = compounds_.find(&definition); known != compounds_.end()) return known->second;
   const Material& material = definition.material;
+  if (!being_mixed_.insert(&definition).second || being_mixed_.size() > kDeepestMixture) {
+    throw InputError::at_key(
+        definition.key,
+        "The material contains itself, or is nested more than 32 deep. List its elements instead.");
+  }
   std::optional<Compound> compound;
   if (!material.formula.empty()) {
     compound = compound_from_formula(material.formula);
@@ -110,7 +115,23 @@ Compound MaterialCatalog::compound_of(const Definition& definition) {
     compound = mixture_of(definition);
   }
   if (material.density_g_cm3 > 0) compound->density_g_cm3 = material.density_g_cm3;
+  if (material.contrast_mg_ml > 0) dissolve_agent(definition, *compound);
+  being_mixed_.erase(&definition);
   return compounds_[&definition] = *compound;
+}
+
+void MaterialCatalog::dissolve_agent(const Definition& definition, Compound& solvent) {
+  if (solvent.density_g_cm3 <= 0) {
+    throw InputError::at_key(definition.key + ".density_g_cm3",
+                             "A contrast agent needs the density of what it is dissolved in. Give it.");
+  }
+  const Compound agent =
+      compound_named(definition.material.contrast_agent, definition.key + ".contrast_agent", false);
+  const double added_g_cm3 = definition.material.contrast_mg_ml / 1000;
+  solvent.density_g_cm3 += added_g_cm3;
+  const double share = added_g_cm3 / solvent.density_g_cm3;
+  for (auto& [z, fraction] : solvent.composition) fraction *= 1 - share;
+  for (const auto& [z, fraction] : agent.composition) solvent.composition[z] += share * fraction;
 }
 
 Compound MaterialCatalog::mixture_of(const Definition& definition) {
@@ -121,20 +142,20 @@ Compound MaterialCatalog::mixture_of(const Definition& definition) {
     throw InputError::at_key(key,
                              fmt::format("The fractions sum to {:g}. Make them sum to 1 or to 100.", sum));
   }
-  if (!being_mixed_.insert(&definition).second || being_mixed_.size() > kDeepestMixture) {
-    throw InputError::at_key(
-        key, "The mixture contains itself, or is nested more than 32 deep. List its elements instead.");
-  }
   Compound mixture;
+  double cm3_per_gram = 0;
   for (const auto& [name, fraction] : definition.material.mass_fractions) {
     // A built-in mixture never changes with the project, and a material may extend the one that it hides.
     const bool built_in_only =
         definition.key.empty() || lower_case(name) == lower_case(definition.material.name);
-    for (const auto& [z, share] : compound_named(name, key, built_in_only).composition) {
-      if (fraction > 0) mixture.composition[z] += share * fraction / sum;
-    }
+    const Compound part = compound_named(name, key, built_in_only);
+    if (fraction == 0) continue;
+    for (const auto& [z, share] : part.composition) mixture.composition[z] += share * fraction / sum;
+    // Elements combine chemically, so their own densities say nothing of the result.
+    const bool keeps_its_volume = part.density_g_cm3 > 0 && !compound_from_formula(name);
+    cm3_per_gram += keeps_its_volume ? fraction / sum / part.density_g_cm3 : INFINITY;
   }
-  being_mixed_.erase(&definition);
+  mixture.density_g_cm3 = 1 / cm3_per_gram;
   return mixture;
 }
 

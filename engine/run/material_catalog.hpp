@@ -43,6 +43,7 @@ class MaterialCatalog {
   Compound compound_named(const std::string& name, const std::string& key, bool built_in_only);
   Compound compound_of(const Definition& definition);
   Compound mixture_of(const Definition& definition);
+  void dissolve_agent(const Definition& definition, Compound& solvent);
 
   std::map<std::string, Definition> own_;  // all by lower-case name
   std::map<std::string, Definition> built_in_;

@@ -8,6 +8,7 @@
 #include "engine/core/text.hpp"
 #include "engine/io/mcgpu/spectrum_file.hpp"
 #include "engine/io/mcgpu/voxel_file.hpp"
+#include "engine/io/painted_voxels.hpp"
 #include "engine/io/raw_labels.hpp"
 #include "engine/project/validate.hpp"
 #include "engine/run/dose_grid_plan.hpp"
@@ -75,6 +76,9 @@ std::shared_ptr<const Scene> Preparer::prepare(const Project& project) {
   scene->majorants = majorants_.get({scene->geometry, scene->tables, typical}, [&] {
     return std::make_shared<Majorants>(scene->geometry->grid(), *scene->tables, typical);
   });
+  scene->quadrature = quadrature_.get({scene->spectrum, scene->tables}, [&] {
+    return std::make_shared<SpectralQuadrature>(*scene->spectrum, scene->substances, *scene->tables);
+  });
   scene->dose_grid = plan_dose_grid(project, scene->inventory, *scene->geometry);
   if (project.run.error_of == ErrorTarget::dose && !scene->dose_grid) {
     throw InputError::at_key(
@@ -98,7 +102,9 @@ std::shared_ptr<const VoxelVolume> Preparer::volume_of(const Body& body) {
   return volumes_.get({FileStamp(body.file), body.voxels, body.spacing_mm}, [&] {
     const Index3 size =
         Vector3<std::int64_t>{body.voxels[0], body.voxels[1], body.voxels[2]}.as<std::uint32_t>();
-    return std::make_shared<VoxelVolume>(body.has_vox_file()
+    if (body.voxel_format() == VoxelFormat::painted)
+      return std::make_shared<VoxelVolume>(read_painted_voxels(body.file));
+    return std::make_shared<VoxelVolume>(body.voxel_format() == VoxelFormat::mcgpu
                                              ? mcgpu::read_voxels(body.file)
                                              : read_raw_labels(body.file, size, to_vec3(body.spacing_mm)));
   });

@@ -26,6 +26,9 @@ class Preparer {
   Memo<FileStamp, Spectrum> spectrum_file_;
   Memo<std::vector<SpectrumBin>, Spectrum> spectrum_table_;
   Memo<Layout, Geometry> geometry_;
+  Memo<std::pair<std::shared_ptr<const Spectrum>, std::shared_ptr<const InteractionTables>>,
+       SpectralQuadrature>
+      quadrature_;
   Memo<std::pair<Substances, double>, InteractionTables> tables_;
   Memo<std::tuple<std::shared_ptr<const Geometry>, std::shared_ptr<const InteractionTables>, float>,
        Majorants>

@@ -13,7 +13,9 @@ Outcome conclude(const PhotonSolver& solver, const Run& run) {
     outcome.table = tabulate_dose(scene.inventory, solver.dose().region_energies(),
                                   region_masses(*scene.geometry, scene.inventory.regions.size()));
   }
+  outcome.spectrum = solver.spectrum().read();
   if (scene.dose_grid) {
+    outcome.dose_to_world = scene.dose_grid->to_world();
     outcome.voxel_masses_g = voxel_masses(*scene.geometry, *scene.dose_grid);
     outcome.dose_mgy = dose_from_energy(solver.dose().voxel_energies(), outcome.voxel_masses_g);
   }

@@ -15,7 +15,9 @@ struct Outcome {
   double relative_error = 0;
   std::optional<DoseTable> table;
   EstimateGrid dose_mgy;  // empty without a dose grid
+  Frame dose_to_world;    // from its voxel coordinates
   std::vector<float> voxel_masses_g;
+  DetectedSpectrum spectrum;
 };
 
 Outcome conclude(const PhotonSolver& solver, const Run& run);

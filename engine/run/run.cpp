@@ -54,11 +54,15 @@ void Run::advance(double seconds) {
 
   if (timed && view_seconds_ >= seconds_per_view_) per_view_ = in_view_;
   if (in_view_ == next_error_check_) check_error();
-  if (view_finished()) next_error_check_ = kUnlimited;
+  if (!view_finished()) return;
+  next_error_check_ = kUnlimited;
+  const Stopwatch completing;
+  solver_->complete_view();
+  seconds_ += completing.seconds();
 }
 
 std::uint64_t Run::batch_size(double seconds) const {
-  const double least = solver_->device().is_cuda() ? 1 << 18 : 1 << 8;
+  const double least = solver_->device().is_cuda() ? 1 << 16 : 1 << 8;
   if (last_batch_ == 0) return static_cast<std::uint64_t>(least);
   const auto last = static_cast<double>(last_batch_);
   return static_cast<std::uint64_t>(

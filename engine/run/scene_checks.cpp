@@ -134,7 +134,7 @@ void require_memory(const Scene& scene, std::uint64_t memory_bytes) {
   // Beside the tallies: each voxel's mass, dose and error, and a view's images on their way to disk.
   const std::uint64_t needed = PhotonSolver::bytes_needed(scene) + (voxels * 3 + pixels * 16) * sizeof(float);
   if (needed <= memory_bytes) return;
-  const bool dose_is_larger = DoseTally::bytes_needed(scene) > ImageTally::bytes_needed(pixels);
+  const bool dose_is_larger = DoseTally::bytes_needed(scene) > image_bytes_needed(scene.project);
   const std::string dose_key =
       scene.project.dose.grid == DoseGridKind::regular ? "dose.spacing_mm" : "dose.grid";
   throw InputError::at_key(

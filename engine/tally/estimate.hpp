@@ -29,15 +29,16 @@ SKIAGRAM_HD Estimate estimate_from_moments(double sum, double sum_of_squares, do
 // often one history scores in a bin, and for any sum of bins.
 inline constexpr std::uint32_t kGroups = 1024;
 
-template <class SumOfGroup>
-SKIAGRAM_HD Estimate estimate_from_groups(const std::uint64_t* group_sizes, SumOfGroup sum_of_group) {
+template <class SizeOfGroup, class SumOfGroup>
+SKIAGRAM_HD Estimate estimate_from_groups(std::uint32_t count, SizeOfGroup size_of_group,
+                                          SumOfGroup sum_of_group) {
   double sum = 0;
   double weighted_squares = 0;
   double histories = 0;
   double groups = 0;
-  for (std::uint32_t group = 0; group < kGroups; ++group) {
-    if (group_sizes[group] == 0) continue;
-    const auto size = static_cast<double>(group_sizes[group]);
+  for (std::uint32_t group = 0; group < count; ++group) {
+    if (size_of_group(group) == 0) continue;
+    const auto size = static_cast<double>(size_of_group(group));
     const double group_sum = sum_of_group(group);
     sum += group_sum;
     weighted_squares += group_sum * group_sum / size;
@@ -49,6 +50,12 @@ SKIAGRAM_HD Estimate estimate_from_groups(const std::uint64_t* group_sizes, SumO
   if (groups < 2) return {mean, mean};
   const double variance = (weighted_squares / histories - mean * mean) / (groups - 1);
   return {mean, variance > 0 ? std::sqrt(variance) : 0};
+}
+
+template <class SumOfGroup>
+SKIAGRAM_HD Estimate estimate_from_groups(const std::uint64_t* group_sizes, SumOfGroup sum_of_group) {
+  return estimate_from_groups(
+      kGroups, [group_sizes](std::uint32_t group) { return group_sizes[group]; }, sum_of_group);
 }
 
 }  // namespace skiagram

@@ -43,8 +43,9 @@ def compare(name: str, deck: Path, program: Path, peer: Path, repeats: int) -> s
     rate = statistics.median(json.loads(reply)["histories_per_second"] for reply, _ in runs)
     seconds = statistics.median(seconds for _, seconds in runs)
     return (
-        f"| `{name}` | {peer_rate / 1e9:.3f} | {rate / 1e9:.2f} | {rate / peer_rate:.1f} | {peer_seconds:.1f} "
-        f"| {seconds:.1f} | {peer_seconds / seconds:.1f} | {len(pairs)} {'agree' if agree else 'DIFFER'} |"
+        f"| `{name}` | {peer_rate / 1e9:.3f} | {rate / 1e9:.2f} | {rate / peer_rate:.1f} "
+        f"| {peer_seconds:.1f} | {seconds:.1f} | {peer_seconds / seconds:.1f} "
+        f"| {len(pairs)} {'agree' if agree else 'DIFFER'} |"
     )
 
 

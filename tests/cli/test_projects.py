@@ -3,11 +3,11 @@ import shutil
 import signal
 import subprocess
 import time
-import tomllib
 
 import h5py
 import numpy as np
 import pytest
+import tomllib
 
 
 def read_image(file, channel="total"):

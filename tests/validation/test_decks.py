@@ -4,7 +4,6 @@ import csv
 
 import numpy as np
 import pytest
-
 from support.decks import CLASSES, REFERENCE, SCENES, block_energies, excess
 
 # MC-GPU's eV per history on the detector: primary, Compton, Rayleigh and multiple.
@@ -54,10 +53,9 @@ def test_images_and_doses_match(skiagram, scenes, name):
     for ours, theirs in zip(reply.get("dose_by_material", []), expected, strict=True):
         dose = float(theirs["dose_eV_per_g_per_history"])
         noise = np.hypot(ours["dose_error_mgy"] * EV_PER_GRAM_PER_MGY, float(theirs["two_sigma"]) / 2)
-        print(
-            f"{ours['name']}: dose differs by {100 * (ours['dose_mgy'] * EV_PER_GRAM_PER_MGY / dose - 1):.3f} %"
-        )
-        assert ours["dose_mgy"] * EV_PER_GRAM_PER_MGY == pytest.approx(dose, abs=0.005 * dose + 4 * noise)
+        found = ours["dose_mgy"] * EV_PER_GRAM_PER_MGY
+        print(f"{ours['name']}: dose differs by {100 * (found / dose - 1):.3f} %")
+        assert found == pytest.approx(dose, abs=0.005 * dose + 4 * noise)
 
     if name == "six_voxels":
         doses = np.fromfile(skiagram.folder / "six_voxels_dose.dat.raw", np.float32)

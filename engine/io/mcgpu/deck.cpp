@@ -135,6 +135,7 @@ class DeckParser {
     section("SECTION IMAGE DETECTOR", "v.2009-12-02");
     Panel& panel = project_.detector;
     panel.is_virtual = true;
+    panel.tally_spectrum = false;
     requests_.image_file = lines_.record("the image's file name");
     const auto pixels = numbers<2>("detector.pixels", "the number of pixels along x and z");
     for (std::size_t axis = 0; axis < 2; ++axis)

@@ -151,8 +151,7 @@ VoxelVolume assemble(const std::filesystem::path& file, const VoxelHeader& heade
     volume.palette.push_back(
         {static_cast<std::uint32_t>(kind >> 32), std::bit_cast<float>(static_cast<std::uint32_t>(kind))});
   }
-  const std::size_t width = volume.wide() ? 2 : 1;
-  volume.bytes.resize(element_count(header.size) * width);
+  volume.bytes.resize(element_count(header.size) * (volume.wide() ? 2 : 1));
   std::vector<std::uint64_t> starts{0};
   for (const Piece& piece : pieces) starts.push_back(starts.back() + piece.codes.size());
   tbb::parallel_for(std::size_t{0}, pieces.size(), [&](std::size_t number) {
@@ -161,16 +160,10 @@ VoxelVolume assemble(const std::filesystem::path& file, const VoxelHeader& heade
     global.reserve(piece.kinds.size());
     for (const Kind kind : piece.kinds)
       global.push_back(static_cast<std::uint16_t>(std::ranges::lower_bound(kinds, kind) - kinds.begin()));
-    std::vector<std::uint64_t> census(global.size());
-    std::uint8_t* out = volume.bytes.data() + starts[number] * width;
-    for (const std::uint16_t code : piece.codes) {
-      ++census[code];
-      *out++ = static_cast<std::uint8_t>(global[code]);
-      if (width == 2) *out++ = static_cast<std::uint8_t>(global[code] >> 8);
-    }
-    for (std::size_t code = 0; code < census.size(); ++code)
-      std::atomic_ref(volume.palette[global[code]].voxels) += census[code];
+    for (std::size_t i = 0; i < piece.codes.size(); ++i)
+      volume.set_code(starts[number] + i, global[piece.codes[i]]);
   });
+  volume.count_voxels();
   return volume;
 }
 

@@ -96,5 +96,26 @@ TEST_P(ErrorBars, CoverAboutTwoThirdsOfSeedsMidRunAndAtTheEnd) {
   }
 }
 
+TEST_P(ErrorBars, HoldForExpectedImagesToo) {
+  Project project = busy_project();
+  project.detector = {.distance_mm = 1150, .size_mm = {140, 140}, .pixels = {16, 16}, .image_mode = ImageMode::expected, .scatter_bins = 6};
+  project.dose = {.by_material = false, .grid = DoseGridKind::none};
+  Preparer preparer;
+  PhotonSolver solver(device());
+  std::map<ClassSet, Repeats> repeats;
+  Repeats sums;
+  for (project.run.seed = 1; project.run.seed <= kSeeds; ++project.run.seed) {
+    solver.load(preparer.prepare(project));
+    solver.transport(0, 30'000);
+    for (const ClassSet classes : {only(ImageClass::primary), kScatterClasses}) {
+      add_grid(repeats[classes], solver.image().read(classes, ImageQuantity::mean), solver.image().read(classes, ImageQuantity::error), 1);
+      sums.add(classes, solver.image().energy(classes));
+    }
+  }
+  repeats[only(ImageClass::primary)].expect_honest("expected primary", 36);
+  repeats[kScatterClasses].expect_honest("expected scatter", 36);
+  sums.expect_honest("expected sums", 2);
+}
+
 }  // namespace
 }  // namespace skiagram

@@ -64,9 +64,16 @@ TEST_P(Transport, SingleScatterAndFluorescenceMatchTheirCrossSections) {
     fluorescence += sphere_share * CS_FluorLine_Kissel_Radiative_Cascade(42, line, kKev, nullptr) *
                     LineEnergy(42, line, nullptr);
   }
-  // xraylib's lines are shares of Kissel's cross section, which differs a little from the one that is
-  // tracked.
-  fluorescence *= CS_Photo(42, kKev, nullptr) / CS_Photo_Total(42, kKev, nullptr);
+  // xraylib's differential cross sections integrate to within 2 % of the totals, which are what is tracked.
+  const auto integral = [](double (*differential)(int, double, double, xrl_error**)) {
+    constexpr double kStep = std::numbers::pi / 2000;
+    double sum = 0;
+    for (int i = 0; i < 2000; ++i)
+      sum += std::sin((i + 0.5) * kStep) * differential(42, kKev, (i + 0.5) * kStep, nullptr);
+    return 2 * std::numbers::pi * kStep * sum;
+  };
+  rayleigh *= CS_Rayl(42, kKev, nullptr) / integral(DCS_Rayl);
+  compton *= CS_Compt(42, kKev, nullptr) / integral(DCS_Compt);
   // The foil absorbs up to 1 % on the way in and out, and binding takes up to 1 % more of Compton's energy.
   for (const auto& [image_class, expected] : {std::pair{ImageClass::rayleigh, rayleigh},
                                               {ImageClass::compton, compton},

@@ -1,0 +1,171 @@
+#pragma once
+
+#include "engine/geometry/geometry.hpp"
+
+// Exact path lengths along a ray, in tracking coordinates.
+namespace skiagram {
+
+// Distances along a ray; empty unless entry < exit.
+struct Chord {
+  float entry;
+  float exit;
+
+  // Keeps the part where one coordinate lies between two planes.
+  SKIAGRAM_HD void clip(float origin, float heading, float low, float high) {
+    // A ray along a plane gives NaN for that plane, which min and max pass over.
+    const float per_mm = fast::reciprocal(heading);
+    const bool backwards = std::signbit(heading);
+    entry = fast::max(((backwards ? high : low) - origin) * per_mm, entry);
+    exit = fast::min(((backwards ? low : high) - origin) * per_mm, exit);
+  }
+
+  SKIAGRAM_HD void clip(Vec3f origin, Vec3f direction, Vec3f low, Vec3f high) {
+    clip(origin.x, direction.x, low.x, high.x);
+    clip(origin.y, direction.y, low.y, high.y);
+    clip(origin.z, direction.z, low.z, high.z);
+  }
+
+  // Through the nearest approach, which keeps its precision far from a small ball.
+  SKIAGRAM_HD void clip_to_unit_ball(Vec3f origin, Vec3f direction) {
+    const float inverse_square = fast::reciprocal(dot(direction, direction) + 1e-30F);
+    const float nearest = -dot(origin, direction) * inverse_square;
+    const Vec3f point = origin + direction * nearest;
+    const float half = std::sqrt(fast::max(1 - dot(point, point), 0.0F) * inverse_square);
+    entry = fast::max(nearest - half, entry);
+    exit = fast::min(nearest + half, exit);
+  }
+};
+
+// Calls visit(element, entry, exit) for each element of a grid that the chord crosses, in order (Amanatides
+// and Woo, 1987). The ray is in the grid's coordinates.
+template <class Visit>
+SKIAGRAM_HD void walk_grid(Vec3f origin, Vec3f direction, Chord chord, Index3 size, Visit visit) {
+  struct Axis {
+    std::uint32_t index;
+    std::uint32_t step;
+    float next;
+    float stride;
+
+    SKIAGRAM_HD Axis(float start, float heading, float entry, std::uint32_t count)
+        : index(fast::clamped_index(start + heading * entry, count)),
+          step(heading < 0 ? UINT32_MAX : 1),
+          next(heading == 0 ? INFINITY
+                            : (static_cast<float>(index + (heading < 0 ? 0 : 1)) - start) / heading),
+          stride(std::abs(fast::reciprocal(heading))) {}
+
+    SKIAGRAM_HD void cross_if_at(float distance, std::uint32_t count) {
+      if (next > distance) return;
+      next += stride;
+      // Rounding may reach the last face a hair before the chord ends.
+      if (index + step < count) index += step;
+    }
+  };
+  Axis x(origin.x, direction.x, chord.entry, size.x);
+  Axis y(origin.y, direction.y, chord.entry, size.y);
+  Axis z(origin.z, direction.z, chord.entry, size.z);
+  for (float distance = chord.entry; distance < chord.exit;) {
+    const float end =
+        fast::max(fast::min(fast::min(x.next, y.next), fast::min(z.next, chord.exit)), distance);
+    visit(Index3{x.index, y.index, z.index}, distance, end);
+    x.cross_if_at(end, size.x);
+    y.cross_if_at(end, size.y);
+    z.cross_if_at(end, size.z);
+    distance = end;
+  }
+}
+
+// Calls visit(matter, mm) for each stretch of a ray inside the box round the bodies.
+template <class Visit>
+class RayTracer {
+ public:
+  SKIAGRAM_HD RayTracer(const Geometry::View& geometry, Vec3f origin, Vec3f direction, Visit visit)
+      : geometry_(geometry), origin_(origin), direction_(direction), visit_(visit) {}
+
+  SKIAGRAM_HD void trace(Chord chord) {
+    if (geometry_.quickest != Lookup::search) {
+      cross(geometry_.pieces[0], chord);
+      return;
+    }
+    // Neighbouring cells often share their list, and are then resolved together.
+    std::uint32_t list = UINT32_MAX;
+    float start = chord.entry;
+    walk_grid(origin_ * geometry_.cells_per_mm, direction_ * geometry_.cells_per_mm, chord, geometry_.cells,
+              [&](Index3 cell, float entry, float /*exit*/) {
+                const std::uint32_t next =
+                    fast::load(geometry_.first_candidate + short_index(cell, geometry_.cells));
+                if (next == list) return;
+                resolve(list, {start, entry});
+                list = next;
+                start = entry;
+              });
+    resolve(list, {start, chord.exit});
+  }
+
+ private:
+  SKIAGRAM_HD Chord chord_through(const Geometry::PieceRecord& piece) const {
+    const Vec3f origin = piece.to_local.point(origin_);
+    const Vec3f direction = piece.to_local.vector(direction_);
+    Chord chord{-INFINITY, INFINITY};
+    if (piece.volume >= 0) {
+      chord.clip(origin, direction, {}, geometry_.volumes[piece.volume].size.template as<float>());
+    } else if (piece.shape == Shape::box) {
+      chord.clip(origin, direction, {-1, -1, -1}, {1, 1, 1});
+    } else if (piece.shape == Shape::ellipsoid) {
+      chord.clip_to_unit_ball(origin, direction);
+    } else {
+      chord.clip_to_unit_ball({origin.x, origin.y, 0}, {direction.x, direction.y, 0});
+      chord.clip(origin.z, direction.z, -1, 1);
+    }
+    return chord;
+  }
+
+  // Each stretch ends where its piece does, or where one above it begins.
+  SKIAGRAM_HD void resolve(std::uint32_t list, Chord rest) {
+    while (rest.entry < rest.exit) {
+      Chord stretch = rest;
+      for (const std::uint32_t* next = geometry_.candidates + list;; ++next) {
+        const std::uint32_t candidate = fast::load(next);
+        if (candidate == CellGrid::kNoPiece) {
+          visit_(geometry_.surroundings, stretch.exit - stretch.entry);
+          break;
+        }
+        const Geometry::PieceRecord& piece = geometry_.pieces[candidate & ~CellGrid::kFills];
+        const Chord inside = candidate >= CellGrid::kFills ? rest : chord_through(piece);
+        if (inside.entry >= inside.exit || inside.exit <= stretch.entry) continue;
+        const bool holds = inside.entry <= stretch.entry;
+        stretch.exit = fast::min(holds ? inside.exit : inside.entry, stretch.exit);
+        if (holds) {
+          cross(piece, stretch);
+          break;
+        }
+      }
+      rest.entry = stretch.exit;
+    }
+  }
+
+  SKIAGRAM_HD void cross(const Geometry::PieceRecord& piece, Chord stretch) {
+    if (piece.volume < 0) {
+      visit_(piece.matter, stretch.exit - stretch.entry);
+      return;
+    }
+    const Geometry::Voxels volume = geometry_.volumes[piece.volume];
+    std::uint32_t code = 0;
+    float start = stretch.entry;
+    walk_grid(piece.to_local.point(origin_), piece.to_local.vector(direction_), stretch, volume.size,
+              [&](Index3 voxel, float entry, float /*exit*/) {
+                const std::uint32_t next = volume.codes.template read<false>(flat_index(voxel, volume.size));
+                if (next == code) return;
+                visit_(fast::load(volume.palette + code), entry - start);
+                code = next;
+                start = entry;
+              });
+    visit_(fast::load(volume.palette + code), stretch.exit - start);
+  }
+
+  const Geometry::View& geometry_;
+  Vec3f origin_;
+  Vec3f direction_;
+  Visit visit_;
+};
+
+}  // namespace skiagram

@@ -1,0 +1,15 @@
+#include "engine/device/for_each.cuh"
+#include "engine/photon/expected_readout.hpp"
+#include "engine/photon/image_readout.hpp"
+#include "engine/photon/primary_rays.hpp"
+
+namespace skiagram {
+
+template void launch_for_each(std::uint64_t, const PrimaryRays&);
+template void launch_for_each(std::uint64_t, const ForcedHistories&);
+template void launch_for_each(std::uint64_t, const EstimateCoarseBins&);
+template void launch_for_each(std::uint64_t, const DevelopImage<ExpectedPixels>&);
+template void launch_for_each(std::uint64_t, const SumTerms<FieldPixelError<ExpectedPixels>>&);
+template void launch_for_each(std::uint64_t, const SumTerms<PrimaryMeanAndVariance>&);
+
+}  // namespace skiagram
