@@ -12,3 +12,5 @@ vtk_module_autoinit(TARGETS skiagram_ui MODULES ${VTK_LIBRARIES})
 
 file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
 qt_add_resources(skiagram_ui icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${icons})
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.*)
+qt_add_resources(skiagram_ui examples PREFIX / BASE ${PROJECT_SOURCE_DIR} FILES ${examples})

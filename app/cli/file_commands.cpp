@@ -88,6 +88,13 @@ Reply convert(const Options& options) {
   if (const auto problems = validate(study.project); !problems.empty())
     throw InputError(study.locate(problems.front()));
   for (const Problem& warning : study.warnings) fmt::print(stderr, "warning: {}\n", warning.text());
+  const Scan& scan = study.project.scan;
+  if (study.deck && scan.path != ScanPath::single && view_range(scan).count() < scan.views) {
+    fmt::print(stderr,
+               "warning: The project's dose is per photon of the {} views that it simulates; MC-GPU divides "
+               "by all {}.\n",
+               view_range(scan).count(), scan.views);
+  }
   save_project(study.project, options.out);
   return {fmt::format("Wrote {}\n", options.out.string()), {{"files", {options.out.string()}}}};
 }

@@ -6,10 +6,15 @@
 #include <QTimer>
 
 #include "engine/io/project_file.hpp"
+#include "ui/image/image_panel.hpp"
+#include "ui/model/edits.hpp"
+#include "ui/support/long_task.hpp"
 #include "ui/support/text.hpp"
 #include "ui/support/theme.hpp"
 #include "ui/window/file_actions.hpp"
+#include "ui/window/gallery.hpp"
 #include "ui/window/main_window.hpp"
+#include "ui/window/workspace.hpp"
 
 namespace skiagram::ui {
 namespace {
@@ -29,7 +34,7 @@ int save_screenshot(MainWindow& window, const QString& name) {
   }
   fmt::print("{} photons at {:.3g} a second on {}; image shown through {}\n", status.progress.histories,
              status.progress.histories_per_second(), status.device.name,
-             window.uses_interop() ? "CUDA-OpenGL interop" : "an upload");
+             window.workspace().image->view().uses_interop() ? "CUDA-OpenGL interop" : "an upload");
   return 0;
 }
 
@@ -48,7 +53,8 @@ int start() {
   arguments.setApplicationDescription("Skiagram's window.");
   arguments.addHelpOption();
   arguments.addVersionOption();
-  arguments.addPositionalArgument("PROJECT", "A project (.toml) or an MC-GPU deck.", "[PROJECT]");
+  arguments.addPositionalArgument(
+      "PROJECT", "A project (.toml), an MC-GPU deck or a result (.h5); by default an example.", "[PROJECT]");
   arguments.addOptions(
       {{"screenshot", "Run to the end, save the window, and exit.", "FILE.png"},
        {"set", "Change a field, such as source.energy_kev=80; may be repeated.", "KEY=VALUE"},
@@ -57,23 +63,33 @@ int start() {
 
   MainWindow window;
   window.simulation().set_device({arguments.value("device").toStdString()});
+  const bool takes_screenshot = arguments.isSet("screenshot");
+  if (!takes_screenshot && window.greet()) return QApplication::exec();
   window.show();
-  Study study;
+  const QString file = arguments.positionalArguments().value(0);
+  OpenedFile opened{{.project = new_project()}, nullptr};
   try {
-    if (!arguments.positionalArguments().isEmpty()) {
-      study = open_study(std::filesystem::absolute(to_path(arguments.positionalArguments().front())),
-                         std::filesystem::current_path());
-    }
+    opened = file.isEmpty()
+                 ? OpenedFile{open_example("chest"), nullptr}
+                 : open_any(std::filesystem::absolute(to_path(file)), std::filesystem::current_path());
     std::vector<std::string> settings;
     for (const QString& setting : arguments.values("set")) settings.push_back(setting.toStdString());
-    apply_settings(study, settings);
+    if (!settings.empty()) opened.stored.reset();
+    apply_settings(opened.study, settings);
   } catch (const InputError& error) {
     fmt::print(stderr, "error: {}\n", error.what());
-    if (arguments.isSet("screenshot")) return 2;
-    show_failure(&window, "Cannot open the file", error);
+    if (takes_screenshot) return 2;
+    show_failure(&window, "Cannot open the file", error.what());
   }
-  window.document().load(std::move(study));
-  if (arguments.isSet("screenshot")) screenshot_when_settled(window, arguments.value("screenshot"));
+  if (file.isEmpty()) {
+    window.document().load_copy(std::move(opened.study));
+  } else {
+    window.document().load(std::move(opened.study), opened.stored);
+  }
+  if (takes_screenshot) {
+    if (window.simulation().is_previewing()) window.simulation().run();
+    screenshot_when_settled(window, arguments.value("screenshot"));
+  }
   return QApplication::exec();
 }
 

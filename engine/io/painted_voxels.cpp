@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "engine/io/input_file.hpp"
 #include "engine/io/line_reader.hpp"
@@ -70,7 +71,21 @@ VoxelVolume read_painted_voxels(const fs::path& file) {
   return volume;
 }
 
+Project with_voxels_in_memory(Project project, const fs::path& folder) {
+  for (Body& body : project.bodies) {
+    const bool is_file =
+        body.shape == BodyShape::voxels && !body.volume && body.voxel_format() == VoxelFormat::painted;
+    std::error_code ignored;
+    if (!is_file || !fs::exists(body.file, ignored) ||
+        fs::equivalent(body.file.parent_path(), folder, ignored))
+      continue;
+    body.volume = std::make_shared<VoxelVolume>(read_painted_voxels(std::exchange(body.file, {})));
+  }
+  return project;
+}
+
 Project with_voxels_stored(Project project, const fs::path& owner, StagedFiles& files) {
+  project = with_voxels_in_memory(std::move(project), fs::absolute(owner).parent_path());
   std::set<fs::path> staged;
   for (Body& body : project.bodies) {
     if (!body.volume || body.shape != BodyShape::voxels) continue;

@@ -11,6 +11,9 @@ namespace skiagram {
 
 VoxelVolume read_painted_voxels(const std::filesystem::path& file);
 
+// Reads the .voxels files that are not in `folder` into the project, so that they go with it when it moves.
+Project with_voxels_in_memory(Project project, const std::filesystem::path& folder);
+
 // Stages a file beside `owner` for each volume that is only in memory, and returns the project that names
 // them. A name holds a checksum of its content, so no save changes what an earlier one refers to.
 Project with_voxels_stored(Project project, const std::filesystem::path& owner, StagedFiles& files);

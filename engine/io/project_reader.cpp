@@ -133,10 +133,16 @@ class ProjectReader {
   }
 
   void check_version(const toml::value& root) {
+    if (root.as_table().empty())
+      throw InputError::at_key(
+          "", "The project is empty. Start from one in examples/, or from File > New in the window.");
     if (!root.contains("format_version")) return;
     const toml::value& version = root.at("format_version");
     mark("format_version", version);
-    if (version.is_integer() && version.as_integer() == Project::kFormatVersion) return;
+    if (!version.is_integer())
+      throw InputError::at_key("format_version",
+                               "This is the wrong kind of value. Give a whole number, without quotes.");
+    if (version.as_integer() == Project::kFormatVersion) return;
     throw InputError::at_key(
         "format_version", fmt::format("This Skiagram reads version {} only. Open the file with a newer one.",
                                       Project::kFormatVersion));

@@ -14,7 +14,7 @@ std::string project_reference() {
 
 <!-- Generated from engine/project/schema.cpp by `./skiagram reference > docs/project-file.md`. -->
 
-A project is a TOML file that starts with `format_version = {}`. Every key is optional unless a message asks for it, and
+A project is a TOML file, of `format_version = {}` unless it says otherwise. Every key is optional unless a message asks for it, and
 carries its unit in its name. File names are relative to the project's folder. Coordinates are DICOM's LPS: +x is the
 patient's left, +y the back and +z the head. An unknown key is an error, and so is one that the other settings leave
 unused.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -24,6 +25,7 @@ struct Inventory {
 
   std::vector<std::string> materials;        // as the interaction tables number them
   std::vector<Region> regions;               // the first stands for the surroundings
+  std::map<std::string, double> densities;   // each named material's own, in g/cm3
   std::vector<std::uint32_t> body_of_piece;  // into the project's bodies
 };
 

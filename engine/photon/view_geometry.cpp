@@ -6,16 +6,6 @@
 namespace skiagram {
 namespace {
 
-// From the first view to this one.
-Frame motion(const Scan& scan, std::uint32_t view) {
-  if (scan.path == ScanPath::single) return {};
-  const double step_deg = scan.step_deg != 0 ? scan.step_deg : 360.0 / static_cast<double>(scan.views);
-  const Vec3 axis{scan.axis_mm[0], scan.axis_mm[1], 0};
-  const Vec3 feed{0, 0, scan.path == ScanPath::helix ? scan.feed_mm * view : 0};
-  return Frame::translation(axis + feed) * Frame::rotation({0, 0, step_deg * view}) *
-         Frame::translation(-axis);
-}
-
 std::array<double, 2> half_angles(const Project& project) {
   const Source& source = project.source;
   if (source.field == FieldKind::angles) {
@@ -36,6 +26,15 @@ Vec3 ViewGeometry::field_point(double u, double v) const {
   return detector_centre + across() * (u * reach(half_width_rad)) + up() * (v * reach(half_height_rad));
 }
 
+Frame scan_motion(const Scan& scan, std::uint32_t view) {
+  if (scan.path == ScanPath::single) return {};
+  const double step_deg = scan.step_deg != 0 ? scan.step_deg : 360.0 / static_cast<double>(scan.views);
+  const Vec3 axis{scan.axis_mm[0], scan.axis_mm[1], 0};
+  const Vec3 feed{0, 0, scan.path == ScanPath::helix ? scan.feed_mm * view : 0};
+  return Frame::translation(axis + feed) * Frame::rotation({0, 0, step_deg * view}) *
+         Frame::translation(-axis);
+}
+
 ViewRange view_range(const Scan& scan) {
   if (scan.path == ScanPath::single) return {};
   const std::int64_t end = scan.last_view < 0 ? scan.views : scan.last_view + 1;
@@ -50,7 +49,7 @@ ViewGeometry view_geometry(const Project& project, std::uint32_t view) {
   const Vec3 up = cross(across, forward);
 
   const Panel& panel = project.detector;
-  const Frame moved = motion(project.scan, view);
+  const Frame moved = scan_motion(project.scan, view);
   const Vec3 source = to_vec3(project.source.position_mm);
   const auto [half_width, half_height] = half_angles(project);
   return {.source = moved.point(source),

@@ -45,6 +45,9 @@ struct ViewRange {
   std::uint32_t count() const { return end - first; }
 };
 
+// From the first view to this one.
+Frame scan_motion(const Scan& scan, std::uint32_t view);
+
 ViewRange view_range(const Scan& scan);
 ViewGeometry view_geometry(const Project& project, std::uint32_t view);
 

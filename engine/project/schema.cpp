@@ -94,7 +94,8 @@ Section describe(Dose& m) {
   const bool on_volume = m.grid == DoseGridKind::volume;
   constexpr std::string_view kOnVolume = R"(grid is "volume")";
   s.add("by_material", m.by_material, "Tally the dose to each material and each body.");
-  s.add("energy_balance", m.energy_balance, "Also tally the energy emitted and the energy that escapes.")
+  s.add("energy_balance", m.energy_balance,
+        "Also tally the energy emitted and the energy that escapes without being detected.")
       .when(m.by_material, "by_material is true");
   s.choice("grid", m.grid, {"none", "regular", "volume"},
            "Dose by voxel: none, on cubes that cover all bodies, or on the voxels of one body.");

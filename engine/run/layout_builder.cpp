@@ -81,6 +81,7 @@ class LayoutBuilder {
   Matter matter(Inventory::Region region, double density, const std::string& key) {
     const ResolvedMaterial& material = resolve(region.material, key);
     region.material = material.name;
+    assembly_.inventory.densities[material.name] = material.density_g_cm3;
     const auto [entry, is_new] = regions_.try_emplace(region, regions_.size());
     if (is_new) assembly_.inventory.regions.push_back(region);
     if (regions_.size() > kMostRegions) {

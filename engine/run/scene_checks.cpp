@@ -53,8 +53,11 @@ bool field_cuts_a_body(const Geometry& geometry, const ViewGeometry& view) {
   return false;
 }
 
-// True only when one of the field's five faces has the whole box behind it.
+// True only when the detector's plane, or one of the field's five faces, has the whole box behind it.
 bool outside_field(const Bounds& body, const ViewGeometry& view) {
+  if (dot(body.centre() - view.detector_centre, view.forward()) >
+      dot(body.size() / 2, absolute(view.forward())))
+    return true;
   if (view.half_width_rad > std::numbers::pi / 2) return false;
   const auto side = [&](Vec3 axis, double angle) {
     return view.forward() * std::sin(angle) + axis * std::cos(angle);
@@ -100,8 +103,7 @@ void check_bodies_are_lit(const Scene& scene, std::vector<Problem>& warnings) {
       lit = !outside_field(bodies[i], view_geometry(scene.project, view));
     if (lit) continue;
     warnings.push_back({Severity::warning, fmt::format("bodies[{}].center_mm", i),
-                        fmt::format("{} is outside the field, and only scatter reaches it. Move it or the "
-                                    "source, if it should be imaged.",
+                        fmt::format("{} is outside the field or behind the detector. Check the positions and their units, if it should be imaged.",
                                     in_quotes(scene.project.bodies[i].name))});
   }
 }

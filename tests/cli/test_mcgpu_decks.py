@@ -44,6 +44,8 @@ def test_outputs_have_mcgpus_names_and_layouts(skiagram, deck):
 
     dose = np.fromfile(skiagram.folder / "six_voxels_dose.dat.raw", np.float32)
     percent = np.fromfile(skiagram.folder / "six_voxels_dose.dat_PercentRelError2sigma.raw", np.float32)
+    dose_text = (skiagram.folder / "six_voxels_dose.dat").read_text().splitlines()
+    assert [line.startswith("#") for line in dose_text[:36]] == [True] * 35 + [False]
     upper_slice = np.loadtxt(skiagram.folder / "six_voxels_dose.dat")
     assert np.allclose(upper_slice, np.column_stack([dose, dose * percent / 100])[3:], atol=2e-6)
 
@@ -79,7 +81,7 @@ def test_a_deck_as_people_type_it_gives_the_same_image(skiagram, deck, change):
     [
         ("deck.in", "15 -45 15", "15 -45", "deck.in:9: A number is missing"),
         ("deck.in", "90 90", "90,5 90", "a point for decimals"),
-        ("deck.in", "90 90", "-90 90", "deck.in:15: detector.size_mm"),
+        ("deck.in", "90 90", "-90 90", "deck.in:15: -900 is not allowed"),
         ("deck.in", "90keV.spc", "80keV.spc", 'deck.in:8: There is no file "spectra/80keV.spc"'),
         ("deck.in", "v.2011-07-12", "v.2016-12-02", "not in MC-GPU 1.3's format"),
         ("deck.in", "YES", "maybe", "Write YES or NO"),

@@ -6,9 +6,11 @@
 #include <QMenuBar>
 #include <QSettings>
 #include <QTimer>
+#include <QToolButton>
 #include <QTreeWidget>
 
 #include "engine/io/project_file.hpp"
+#include "ui/model/edits.hpp"
 #include "ui/panels/field_editor.hpp"
 #include "ui/panels/property_panel.hpp"
 #include "ui/support/text.hpp"
@@ -24,6 +26,7 @@ constexpr int kPatienceMs = 120'000;
 void Window::SetUp() {
   QSettings().clear();
   window = std::make_unique<MainWindow>();
+  window->document().load({.project = new_project()});
   window->show();
   window->activateWindow();
   ASSERT_TRUE(QTest::qWaitForWindowActive(window.get()));
@@ -89,9 +92,42 @@ void Window::choose_in_menu(const QStringList& path) {
   }
 }
 
+void Window::click_tool(const QString& name) {
+  for (QToolButton* button : window->findChildren<QToolButton*>()) {
+    if (!button->isVisible() || !button->text().startsWith(name)) continue;
+    QTest::mouseClick(button, Qt::LeftButton);
+    return;
+  }
+  for (const QAction* action : window->findChildren<QAction*>()) {
+    if (action->text() == name) return const_cast<QAction*>(action)->trigger();
+  }
+  FAIL() << name.toStdString();
+}
+
+void Window::drag(QWidget* view, QPointF from, QPointF to, int steps) {
+  QTest::mousePress(view, Qt::LeftButton, {}, from.toPoint());
+  for (int step = 1; step <= steps; ++step) {
+    QTest::mouseMove(view, QLineF(from, to).pointAt(static_cast<double>(step) / steps).toPoint());
+    QCoreApplication::processEvents();
+  }
+  QTest::mouseRelease(view, Qt::LeftButton, {}, to.toPoint());
+}
+
+void Window::answer_with_keys(const QString& keys) {
+  when_dialog_opens([keys](QWidget* dialog) {
+    auto* line = dialog->findChild<QLineEdit*>();
+    if (line != nullptr && !keys.isEmpty()) {
+      line->selectAll();
+      QTest::keyClicks(line, keys);
+    }
+    QTest::keyClick(dialog, Qt::Key_Return);
+  });
+}
+
 void Window::when_dialog_opens(const std::function<void(QWidget*)>& act) {
   QTimer::singleShot(30, [act] {
-    if (QWidget* dialog = QApplication::activeModalWidget()) {
+    if (QWidget* dialog = QApplication::activeModalWidget();
+        dialog != nullptr && !dialog->inherits("QProgressDialog")) {
       act(dialog);
     } else {
       when_dialog_opens(act);
@@ -110,9 +146,11 @@ void Window::answer_file_dialog(const std::filesystem::path& file) {
 }
 
 std::vector<float> Window::fresh_image() {
-  return simulate(simulation().status().device, project(), simulation().image()->histories)
-      .image()
-      .read(kAllClasses, ImageQuantity::mean);
+  PhotonSolver solver = simulate(simulation().status().device, project(), 0);
+  solver.begin_view(simulation().image()->view_number);
+  solver.transport(0, simulation().image()->histories);
+  if (simulation().state() == RunState::finished) solver.complete_view();
+  return solver.image().read(kAllClasses, ImageQuantity::mean);
 }
 
 }  // namespace skiagram::ui
@@ -120,7 +158,10 @@ std::vector<float> Window::fresh_image() {
 int main(int argc, char** argv) {
   testing::InitGoogleTest(&argc, argv);
   const skiagram::ScratchFolder home;
-  for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME"}) qputenv(variable, home.path().c_str());
+  // A test that starts this program again, to kill it, shares its home with it.
+  if (!qEnvironmentVariableIsSet("SKIAGRAM_TEST_CHILD")) {
+    for (const char* variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME"}) qputenv(variable, home.path().c_str());
+  }
   skiagram::ui::configure_opengl();
   QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
   const QApplication application(argc, argv);

@@ -24,6 +24,16 @@ class Window : public testing::Test {
   // Picks an entry such as {"Add", "Box"}.
   void choose_in_menu(const QStringList& path);
 
+  // A toolbar's button, or an entry of a button's menu, by the start of its name.
+  void click_tool(const QString& name);
+  static void drag(QWidget* view, QPointF from, QPointF to, int steps = 6);
+  static void answer_with_keys(const QString& keys);
+
+  template <class Widget>
+  Widget* find(const QString& name = {}) {
+    return window->findChild<Widget*>(name);
+  }
+
   // Acts on the next modal dialog, once it is open.
   static void when_dialog_opens(const std::function<void(QWidget*)>& act);
   static void answer_file_dialog(const std::filesystem::path& file);

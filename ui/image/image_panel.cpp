@@ -1,6 +1,8 @@
 #include "ui/image/image_panel.hpp"
 
 #include <QComboBox>
+#include <QMenu>
+#include <utility>
 
 #include "ui/support/widgets.hpp"
 
@@ -25,7 +27,8 @@ constexpr std::array<NamedChoice, 9> kChoices{
 
 }  // namespace
 
-ImagePanel::ImagePanel(Simulation& simulation) : simulation_(&simulation), view_(new ImageView) {
+ImagePanel::ImagePanel(Simulation& simulation, Measurements& measurements)
+    : simulation_(&simulation), view_(new ImageView(measurements)) {
   QToolBar* bar = frame_with_toolbar(this, "Detector", view_);
   auto* choices = new QComboBox;
   choices->setObjectName("image choice");
@@ -33,29 +36,83 @@ ImagePanel::ImagePanel(Simulation& simulation) : simulation_(&simulation), view_
   connect(choices, &QComboBox::currentIndexChanged, this,
           [this](int index) { simulation_->set_image_choice(kChoices.at(index).choice); });
   bar->addWidget(choices);
+  add_tools(bar,
+            {{"pointer", "Pan. The right button sets the window and level", ""},
+             {"region", "Measure a region", ""},
+             {"profile", "Draw a profile", ""}},
+            [this](int tool) { view_->set_tool(static_cast<ImageTool>(tool)); });
+  QAction* clear =
+      bar->addAction(icon("delete"), "Remove the regions and the line", &measurements, &Measurements::clear);
+  clear->setVisible(false);
+  connect(&measurements, &Measurements::changed, this, [clear, &measurements] {
+    clear->setVisible(!measurements.regions().empty() || measurements.line());
+  });
   add_stretch(bar);
 
+  add_pin_menu(bar);
   QAction* logarithmic = bar->addAction("Log");
   logarithmic->setToolTip("Show the signal on a logarithmic scale");
   logarithmic->setCheckable(true);
   logarithmic->setChecked(true);
-  connect(logarithmic, &QAction::toggled, view_, &ImageView::set_logarithmic);
+  connect(logarithmic, &QAction::toggled, this, [this](bool on) {
+    logarithmic_ = on;
+    show_image();
+  });
   bar->addAction(icon("fit"), "Reset the zoom and the window", view_, &ImageView::fit);
 
-  connect(&simulation, &Simulation::status_changed, this, [this] { view_->set_notice(notice()); });
+  patience_.setSingleShot(true);
+  patience_.callOnTimeout(this, &ImagePanel::show_notice);
+  connect(&simulation, &Simulation::status_changed, this, &ImagePanel::show_notice);
   connect(&simulation, &Simulation::image_changed, this, [this] {
-    view_->show_image(simulation_->image());
-    view_->set_notice(notice());
+    patience_.start(400);
+    show_image();
   });
 }
 
-QString ImagePanel::notice() const {
+void ImagePanel::add_pin_menu(QToolBar* bar) {
+  QMenu* menu = add_menu_button(bar, icon("pin"), "Compare");
+  QAction* pin = menu->addAction("Pin This Image", QKeySequence("Ctrl+P"), this, [this] {
+    if (simulation_->image()) pinned_ = pinned_copy(*simulation_->image());
+    show_image();
+  });
+  addAction(pin);
+  menu->addSeparator();
+  auto* group = new QActionGroup(menu);
+  for (int number = 0; const char* name : {"Current Only", "Side by Side", "Difference", "Ratio"}) {
+    const auto comparison = static_cast<Comparison>(number++);
+    QAction* action = menu->addAction(name, this, [this, comparison] {
+      comparison_ = comparison;
+      show_image();
+    });
+    action->setCheckable(true);
+    action->setChecked(comparison == comparison_);
+    group->addAction(action);
+  }
+}
+
+void ImagePanel::show_image() {
+  try {
+    view_->show_picture(picture_of(simulation_->image(), logarithmic_, pinned_, comparison_));
+    show_notice();
+  } catch (const RunError& lost_card) {
+    view_->set_notice(lost_card.what());
+  }
+}
+
+// An image of an earlier edit is always marked, and is dimmed unless newer ones keep coming.
+void ImagePanel::show_notice() {
   const auto& image = simulation_->image();
+  const bool is_current = image && simulation_->is_current(image->revision);
+  view_->set_behind(image && !is_current);
   switch (simulation_->state()) {
-    case RunState::invalid: return "The project has an error. See Problems.";
-    case RunState::failed: return "The run failed. See Problems.";
-    case RunState::ready: return image ? "Out of date. Press Run." : "Press Run.";
-    default: return image && simulation_->is_current(image->revision) ? "" : "Preparing…";
+    case RunState::invalid: view_->set_notice("The project has an error. See Problems."); break;
+    case RunState::failed: view_->set_notice("The run failed. See Problems."); break;
+    case RunState::ready: view_->set_notice(image ? "Out of date. Press Run." : "Press Run."); break;
+    default:
+      // An edit after a rest gets the same moment's grace.
+      if (image && !is_current && !std::exchange(was_behind_, true)) patience_.start(400);
+      if (is_current) was_behind_ = false;
+      view_->set_notice(is_current || (image && patience_.isActive()) ? "" : "Preparing…");
   }
 }
 

@@ -2,28 +2,21 @@
 
 #include <QMouseEvent>
 #include <QOpenGLContext>
-#include <QPainter>
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "engine/core/errors.hpp"
 #include "ui/support/overlay.hpp"
+#include "ui/support/theme.hpp"
 
 namespace skiagram::ui {
-namespace {
 
-QString unit_of(ImageQuantity quantity) {
-  if (quantity == ImageQuantity::relative_error) return "relative standard error";
-  return quantity == ImageQuantity::over_primary ? "scatter / primary" : "keV/mm² per photon";
-}
-
-}  // namespace
-
-ImageView::ImageView() {
+ImageView::ImageView(Measurements& measurements) : measurements_(&measurements) {
   setMouseTracking(true);
   setMinimumSize(220, 180);
   new Overlay(this, [this](QPainter& painter) { draw_overlay(painter); });
+  connect(&measurements, &Measurements::changed, this, qOverload<>(&QWidget::update));
 }
 
 ImageView::~ImageView() {
@@ -31,10 +24,14 @@ ImageView::~ImageView() {
   release_gl();
 }
 
-void ImageView::show_image(std::shared_ptr<const ImageSnapshot> image) {
-  if (!image || !image_ || image->choice != image_->choice) chosen_range_.reset();
-  image_ = std::move(image);
+void ImageView::show_picture(Picture picture) {
+  const bool is_alike = picture.image && picture_.image && picture.image->choice == picture_.image->choice &&
+                        picture.unit == picture_.unit &&
+                        picture.shading.logarithmic == picture_.shading.logarithmic;
+  if (!is_alike) chosen_range_.reset();
   texture_is_current_ = false;
+  beside_is_current_ = beside_is_current_ && picture.beside == picture_.beside;
+  picture_ = std::move(picture);
   update();
 }
 
@@ -42,10 +39,13 @@ void ImageView::set_notice(const QString& notice) {
   if (std::exchange(notice_, notice) != notice) update();
 }
 
-void ImageView::set_logarithmic(bool logarithmic) {
-  logarithmic_ = logarithmic;
-  chosen_range_.reset();
-  update();
+void ImageView::set_behind(bool behind) {
+  if (std::exchange(behind_, behind) != behind) update();
+}
+
+void ImageView::set_tool(ImageTool tool) {
+  tool_ = tool;
+  setCursor(tool == ImageTool::pan ? Qt::ArrowCursor : Qt::CrossCursor);
 }
 
 void ImageView::fit() {
@@ -58,81 +58,116 @@ void ImageView::fit() {
 void ImageView::initializeGL() {
   renderer_ = std::make_unique<ImageRenderer>();
   texture_ = std::make_unique<ImageTexture>();
-  texture_is_current_ = false;
+  beside_texture_ = std::make_unique<ImageTexture>();
+  texture_is_current_ = beside_is_current_ = false;
   connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &ImageView::release_gl);
 }
 
 void ImageView::release_gl() {
   makeCurrent();
   texture_.reset();
+  beside_texture_.reset();
   renderer_.reset();
   doneCurrent();
 }
 
 Shading ImageView::shading() const {
-  const bool is_signal = image_->choice.quantity == ImageQuantity::mean;
-  const bool logarithmic = is_signal && logarithmic_;
-  const DisplayRange automatic{is_signal ? image_->range.low : 0, image_->range.high};
-  return {is_signal ? ColourMap::radiograph : ColourMap::heat, chosen_range_.value_or(automatic),
-          logarithmic};
+  Shading shading = picture_.shading;
+  shading.range = chosen_range_.value_or(shading.range);
+  return shading;
 }
 
-QRectF ImageView::picture_area() const {
-  return QRectF(rect()).adjusted(0, 0, 0, -fontMetrics().height() - 17);
+QRectF ImageView::area(bool of_beside) const {
+  const QRectF whole = QRectF(rect()).adjusted(0, 0, 0, -fontMetrics().height() - 17);
+  if (!picture_.beside) return whole;
+  return {of_beside ? 0 : whole.width() / 2, 0, whole.width() / 2, whole.height()};
 }
 
-QRectF ImageView::image_rect() const {
-  const ViewGeometry& view = image_->view;
+QRectF ImageView::placed(const ImageSnapshot& image, const QRectF& within) const {
+  const ViewGeometry& view = image.view;
   const QSizeF mm(view.columns * length(view.column_step), view.rows * length(view.row_step));
-  QRectF placed({}, mm.scaled(picture_area().size() - QSizeF(8, 8), Qt::KeepAspectRatio) * zoom_);
-  placed.moveCenter(picture_area().center() + pan_);
-  return placed;
+  QRectF place({}, mm.scaled(within.size() - QSizeF(8, 8), Qt::KeepAspectRatio) * zoom_);
+  place.moveCenter(within.center() + pan_);
+  return place;
+}
+
+QTransform ImageView::pixels_to_screen() const {
+  const QRectF place = placed(*picture_.image, area());
+  const ViewGeometry& view = picture_.image->view;
+  return {place.width() / view.columns, 0, 0, -place.height() / view.rows, place.left(), place.bottom()};
 }
 
 QString ImageView::probe_text() const {
-  const QRectF placed = image_rect();
-  if (!mouse_ || !placed.contains(*mouse_)) return {};
-  const ViewGeometry& view = image_->view;
-  const auto column =
-      std::min(static_cast<std::uint32_t>((mouse_->x() - placed.left()) / placed.width() * view.columns),
-               view.columns - 1);
-  const auto row =
-      std::min(static_cast<std::uint32_t>((placed.bottom() - mouse_->y()) / placed.height() * view.rows),
-               view.rows - 1);
+  if (!mouse_ || !area().contains(*mouse_)) return {};
+  const ViewGeometry& view = picture_.image->view;
+  const QPointF at = pixels_to_screen().inverted().map(*mouse_);
+  const Index3 pixel = floor_indices(Vec3{at.x(), at.y(), 0}.as<float>());
+  const Index3 size{view.columns, view.rows, 1};
+  if (!within(pixel, size)) return {};
   return QString("Pixel %1, %2:  %3")
-      .arg(column)
-      .arg(row)
-      .arg(image_->values.download(std::size_t{row} * view.columns + column, 1)[0], 0, 'g', 4);
+      .arg(pixel.x)
+      .arg(pixel.y)
+      .arg(picture_.image->values.download(flat_index(pixel, size), 1)[0], 0, 'g', 4);
 }
 
 void ImageView::paintGL() {
   probe_.clear();
   renderer_->clear();
+  if (!picture_.image) return;
+  const auto draw = [this](const ImageSnapshot& image, ImageTexture& texture, bool& is_current,
+                           const QRectF& within, float brightness) {
+    if (!std::exchange(is_current, true))
+      texture.fill(image.values, static_cast<int>(image.view.columns), static_cast<int>(image.view.rows));
+    renderer_->draw(texture, placed(image, within), within, size(), shading(), brightness);
+  };
   try {
-    if (image_) {
-      if (!std::exchange(texture_is_current_, true)) {
-        texture_->fill(image_->values, static_cast<int>(image_->view.columns),
-                       static_cast<int>(image_->view.rows));
-      }
-      renderer_->draw(*texture_, image_rect(), picture_area(), size(), shading(),
-                      notice_.isEmpty() ? 1 : 0.4F);
-      probe_ = probe_text();
-    }
-  } catch (const RunError&) {
-    // The card is lost, which the worker reports.
-    image_.reset();
+    if (picture_.beside) draw(*picture_.beside, *beside_texture_, beside_is_current_, area(true), 1);
+    draw(*picture_.image, *texture_, texture_is_current_, area(), notice_.isEmpty() ? 1 : 0.4F);
+    probe_ = probe_text();
+    Q_EMIT drawn(picture_.image->revision);
+  } catch (const RunError& lost_card) {
+    picture_ = {};
+    notice_ = lost_card.what();
   }
 }
 
 void ImageView::draw_overlay(QPainter& painter) const {
-  if (image_) draw_colour_bar(painter, rect(), shading(), unit_of(image_->choice.quantity));
-  draw_badge(painter, picture_area(), Qt::AlignLeft | Qt::AlignBottom, probe_);
-  draw_badge(painter, picture_area(), Qt::AlignCenter, notice_);
+  if (picture_.image) {
+    draw_colour_bar(painter, rect(), shading(), picture_.unit);
+    draw_measurements(painter);
+    draw_badge(painter, area(), Qt::AlignLeft | Qt::AlignTop,
+               picture_.caption + (behind_ ? " · out of date" : ""), behind_ ? kBeamColour : QColor());
+  }
+  if (picture_.beside) draw_badge(painter, area(true), Qt::AlignLeft | Qt::AlignTop, "Pinned");
+  draw_badge(painter, area(), Qt::AlignLeft | Qt::AlignBottom, probe_);
+  draw_badge(painter, area(), Qt::AlignCenter, notice_);
+}
+
+void ImageView::draw_measurements(QPainter& painter) const {
+  const QTransform to_screen = pixels_to_screen();
+  painter.save();
+  painter.setClipRect(area());
+  painter.setBrush(Qt::NoBrush);
+  painter.setPen(QPen(QColor(255, 150, 30), 1.6));
+  for (int number = 1; const QRect& region : measurements_->regions()) {
+    const QRectF shown = to_screen.mapRect(QRectF(region));
+    painter.drawRect(shown);
+    painter.drawText(shown.topLeft() + QPointF(1, -3), QString::number(number++));
+  }
+  if (anchor_ && mouse_ && tool_ == ImageTool::region) painter.drawRect(QRectF(*anchor_, *mouse_));
+  painter.setPen(QPen(kAccent, 2));
+  if (anchor_ && mouse_ && tool_ == ImageTool::profile) {
+    painter.drawLine(*anchor_, *mouse_);
+  } else if (const auto& line = measurements_->line()) {
+    painter.drawLine(to_screen.map(*line));
+    painter.drawEllipse(to_screen.map(line->p1()), 3, 3);
+  }
+  painter.restore();
 }
 
 void ImageView::wheelEvent(QWheelEvent* event) {
   const double zoom = std::clamp(zoom_ * std::exp2(event->angleDelta().y() / 360.0), 1.0, 256.0);
-  const QPointF pointer = event->position() - picture_area().center();
+  const QPointF pointer = event->position() - area(!area().contains(event->position())).center();
   pan_ = zoom == 1 ? QPointF() : pointer + (pan_ - pointer) * (zoom / zoom_);
   zoom_ = zoom;
   update();
@@ -140,19 +175,32 @@ void ImageView::wheelEvent(QWheelEvent* event) {
 
 void ImageView::mousePressEvent(QMouseEvent* event) {
   mouse_ = event->position();
+  if (event->button() == Qt::LeftButton && tool_ != ImageTool::pan) anchor_ = mouse_;
 }
 
 void ImageView::mouseMoveEvent(QMouseEvent* event) {
   const QPointF moved = event->position() - mouse_.value_or(event->position());
   mouse_ = event->position();
-  if (event->buttons().testFlag(Qt::LeftButton)) pan_ += moved;
-  if (event->buttons().testFlag(Qt::RightButton) && image_ && image_->range.high > 0) {
+  if (event->buttons().testFlag(Qt::MiddleButton) || (event->buttons().testFlag(Qt::LeftButton) && !anchor_))
+    pan_ += moved;
+  if (event->buttons().testFlag(Qt::RightButton) && shading().range.high > shading().range.low) {
     const double middle = 0.5 + moved.y() / 300;
     const double half = 0.5 * std::exp2(moved.x() / 200);
     chosen_range_ = {static_cast<float>(shading().value_at(middle - half)),
                      static_cast<float>(shading().value_at(middle + half))};
   }
   update();
+}
+
+void ImageView::mouseReleaseEvent(QMouseEvent* event) {
+  const std::optional<QPointF> anchor = std::exchange(anchor_, std::nullopt);
+  if (!anchor || !picture_.image || QLineF(*anchor, event->position()).length() < 3) return;
+  const QLineF line = pixels_to_screen().inverted().map(QLineF(*anchor, event->position()));
+  if (tool_ == ImageTool::profile) {
+    measurements_->set_line(line);
+  } else {
+    measurements_->add_region(QRectF(line.p1(), line.p2()).normalized().toAlignedRect());
+  }
 }
 
 void ImageView::mouseDoubleClickEvent(QMouseEvent* /*event*/) {

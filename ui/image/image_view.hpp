@@ -4,27 +4,44 @@
 #include <optional>
 
 #include "ui/image/image_renderer.hpp"
-#include "ui/model/snapshot.hpp"
+#include "ui/model/measurements.hpp"
 
 namespace skiagram::ui {
 
-// The detector's image, as seen from the source. The wheel zooms, the left button pans, and the right
-// button sets the window and level.
+enum class ImageTool : std::uint8_t { pan, region, profile };
+
+// What the image view draws.
+struct Picture {
+  std::shared_ptr<const ImageSnapshot> image;
+  std::shared_ptr<const ImageSnapshot> beside;  // on the left, in the same window and level
+  Shading shading;
+  QString unit;
+  QString caption;
+};
+
+// The detector's image, as seen from the source. The wheel zooms, the left button uses the tool, and the
+// right button sets the window and level.
 class ImageView : public QOpenGLWidget {
   Q_OBJECT
 
  public:
-  ImageView();
+  explicit ImageView(Measurements& measurements);
   ~ImageView() override;
 
-  void show_image(std::shared_ptr<const ImageSnapshot> image);
+  void show_picture(Picture picture);
+  const Picture& picture() const { return picture_; }
 
   // A notice dims the image and says why it is not current.
   void set_notice(const QString& notice);
-  void set_logarithmic(bool logarithmic);
+  void set_behind(bool behind);
+  bool is_current() const { return !behind_ && notice_.isEmpty(); }
+  void set_tool(ImageTool tool);
   void fit();
 
   bool uses_interop() const { return texture_ && texture_->uses_interop(); }
+
+ Q_SIGNALS:
+  void drawn(skiagram::ui::Revision revision);
 
  protected:
   void initializeGL() override;
@@ -32,28 +49,36 @@ class ImageView : public QOpenGLWidget {
   void wheelEvent(QWheelEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseReleaseEvent(QMouseEvent* event) override;
   void mouseDoubleClickEvent(QMouseEvent* event) override;
   void leaveEvent(QEvent* event) override;
 
  private:
   Shading shading() const;
-  QRectF picture_area() const;
-  QRectF image_rect() const;
+  QRectF area(bool of_beside = false) const;
+  QRectF placed(const ImageSnapshot& image, const QRectF& within) const;
+  QTransform pixels_to_screen() const;
   QString probe_text() const;
   void draw_overlay(QPainter& painter) const;
+  void draw_measurements(QPainter& painter) const;
   void release_gl();
 
-  std::shared_ptr<const ImageSnapshot> image_;
+  Measurements* measurements_;
+  Picture picture_;
   bool texture_is_current_ = false;
+  bool beside_is_current_ = false;
   std::unique_ptr<ImageRenderer> renderer_;
   std::unique_ptr<ImageTexture> texture_;
+  std::unique_ptr<ImageTexture> beside_texture_;
   QString notice_;
+  bool behind_ = false;
   QString probe_;
-  bool logarithmic_ = true;
+  ImageTool tool_ = ImageTool::pan;
   std::optional<DisplayRange> chosen_range_;
   double zoom_ = 1;
   QPointF pan_;
   std::optional<QPointF> mouse_;
+  std::optional<QPointF> anchor_;  // where the region or line being drawn began
 };
 
 }  // namespace skiagram::ui

@@ -1,46 +1,56 @@
 #include "ui/model/document.hpp"
 
-#include "engine/io/project_file.hpp"
-#include "engine/project/schema.hpp"
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "engine/core/text.hpp"
+#include "ui/model/project_step.hpp"
 
 namespace skiagram::ui {
 
 class Document::Edit final : public QUndoCommand {
  public:
   Edit(Document& document, const QString& name, Project after)
-      : QUndoCommand(name),
+      : QUndoCommand(QString(name).replace("&", "&&")),
         document_(&document),
         gesture_(document.gesture_),
-        before_(document.project_),
-        after_(std::move(after)) {}
+        back_(after, document.project_),
+        forward_(document.project_, after),
+        first_time_(std::move(after)) {}
 
   int id() const override { return gesture_ != 0 ? gesture_ : -1; }
-  void undo() override { document_->set_project(before_); }
-  void redo() override { document_->set_project(after_); }
+  void undo() override { document_->set_project(back_.applied_to(document_->project_)); }
+
+  void redo() override {
+    std::optional<Project> ready = std::exchange(first_time_, std::nullopt);
+    document_->set_project(ready ? std::move(*ready) : forward_.applied_to(document_->project_));
+  }
 
   bool mergeWith(const QUndoCommand* next) override {
-    after_ = static_cast<const Edit*>(next)->after_;
-    setObsolete(after_ == before_);
+    forward_ = static_cast<const Edit*>(next)->forward_;
     return true;
   }
 
  private:
   Document* document_;
   int gesture_;
-  Project before_;
-  Project after_;
+  ProjectStep back_;
+  ProjectStep forward_;
+  std::optional<Project> first_time_;
 };
 
 Document::Document() {
   connect(&history_, &QUndoStack::cleanChanged, this, &Document::file_state_changed);
 }
 
-void Document::load(Study study) {
+void Document::load(Study study, std::shared_ptr<const StoredResult> stored) {
   history_.clear();
   project_ = std::move(study.project);
   source_ = study.file;
-  in_place_ = !study.deck && !study.file.empty();
+  in_place_ = lower_case(source_.extension().string()) == ".toml";
   file_warnings_ = std::move(study.warnings);
+  stored_ = std::move(stored);
   selection_ = "source";
   Q_EMIT loaded();
   Q_EMIT changed();
@@ -48,8 +58,13 @@ void Document::load(Study study) {
   Q_EMIT file_state_changed();
 }
 
-void Document::save(const std::filesystem::path& file) {
-  save_project(project_, file);
+void Document::load_copy(Study study) {
+  study.file = study.file.filename();
+  load(std::move(study));
+  in_place_ = false;
+}
+
+void Document::mark_saved(const std::filesystem::path& file) {
   source_ = file;
   in_place_ = true;
   history_.setClean();
@@ -57,9 +72,16 @@ void Document::save(const std::filesystem::path& file) {
 }
 
 void Document::select(const std::string& section) {
-  if (section == selection_) return;
-  selection_ = section;
-  Q_EMIT selection_changed();
+  if (std::exchange(selection_, section) != section) Q_EMIT selection_changed();
+}
+
+void Document::select(std::string_view table, std::size_t index) {
+  select(fmt::format("{}[{}]", table, index));
+}
+
+std::optional<std::size_t> Document::selected_in(std::string_view table) const {
+  if (!selection_.starts_with(table)) return std::nullopt;
+  return std::stoul(selection_.substr(table.size() + 1));
 }
 
 void Document::replace(const QString& name, Project next) {
@@ -68,14 +90,15 @@ void Document::replace(const QString& name, Project next) {
 
 void Document::set_project(Project project) {
   project_ = std::move(project);
-  const std::string selected = selection_;
-  try {
-    section_at(project_, selection_);
-  } catch (const InputError&) {
-    selection_ = "source";
-  }
+  stored_.reset();
+  const auto is_gone = [this](std::string_view table, std::size_t count) {
+    return selected_in(table) >= std::optional(count);
+  };
+  const bool lost_selection =
+      is_gone("bodies", project_.bodies.size()) || is_gone("materials", project_.materials.size());
+  if (lost_selection) selection_ = "source";
   Q_EMIT changed();
-  if (selection_ != selected) Q_EMIT selection_changed();
+  if (lost_selection) Q_EMIT selection_changed();
 }
 
 }  // namespace skiagram::ui

@@ -3,9 +3,14 @@
 #include <QObject>
 #include <QUndoStack>
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "engine/io/study.hpp"
+
+namespace skiagram {
+class StoredResult;
+}
 
 namespace skiagram::ui {
 
@@ -20,13 +25,17 @@ class Document : public QObject {
   QUndoStack& history() { return history_; }
   bool modified() const { return !history_.isClean(); }
 
-  // Where the project came from, which may be a deck; empty for a new one.
+  // Where the project came from, which may be a deck, a result or an example; empty for a new one.
   const std::filesystem::path& source() const { return source_; }
   bool can_save_in_place() const { return in_place_; }
   const std::vector<Problem>& file_warnings() const { return file_warnings_; }
 
-  void load(Study study);
-  void save(const std::filesystem::path& file);
+  // The result that the project was opened from, until the first edit.
+  const std::shared_ptr<const StoredResult>& stored_result() const { return stored_; }
+
+  void load(Study study, std::shared_ptr<const StoredResult> stored = nullptr);
+  void load_copy(Study study);
+  void mark_saved(const std::filesystem::path& file);
 
   template <class Change>
   void edit(const QString& name, Change change) {
@@ -35,13 +44,15 @@ class Document : public QObject {
     replace(name, std::move(next));
   }
 
-  // The edits between these are one step of undo.
+  // The edits between these are one step of undo. They must leave the voxels alone.
   void begin_gesture() { gesture_ = ++gestures_; }
   void end_gesture() { gesture_ = 0; }
 
   // A table of the project, such as "source" or "bodies[2]".
   const std::string& selection() const { return selection_; }
   void select(const std::string& section);
+  void select(std::string_view table, std::size_t index);
+  std::optional<std::size_t> selected_in(std::string_view table) const;
 
  Q_SIGNALS:
   void loaded();
@@ -59,6 +70,7 @@ class Document : public QObject {
   std::filesystem::path source_;
   bool in_place_ = false;
   std::vector<Problem> file_warnings_;
+  std::shared_ptr<const StoredResult> stored_;
   std::string selection_ = "source";
   int gestures_ = 0;
   int gesture_ = 0;

@@ -4,9 +4,13 @@
 
 namespace skiagram::ui {
 
-EnergySample::EnergySample(Revision of, std::shared_ptr<const Scene> in, const DoseTally& tally,
+EnergySample::EnergySample(Revision of, std::shared_ptr<const Scene> in, const PhotonSolver& solver,
                            std::uint64_t most_voxels)
-    : revision(of), scene(std::move(in)), histories(tally.histories()) {
+    : revision(of),
+      scene(std::move(in)),
+      histories(solver.dose().histories()),
+      spectrum(solver.spectrum().read()) {
+  const DoseTally& tally = solver.dose();
   if (scene->project.dose.by_material) regions = tally.region_energies();
   const std::optional<DoseGrid>& grid = scene->dose_grid;
   if (!grid) return;
@@ -14,11 +18,20 @@ EnergySample::EnergySample(Revision of, std::shared_ptr<const Scene> in, const D
   voxels = tally.voxel_energies(binning);
 }
 
+std::shared_ptr<const DoseSnapshot> dose_of_outcome(Revision revision, std::uint64_t histories,
+                                                    Outcome outcome) {
+  const float reference = reference_dose(outcome.dose_mgy.means, outcome.voxel_masses_g);
+  return std::make_shared<DoseSnapshot>(revision, histories, std::move(outcome.spectrum),
+                                        std::move(outcome.table), std::move(outcome.dose_mgy),
+                                        outcome.dose_to_world, reference);
+}
+
 std::shared_ptr<const DoseSnapshot> DosePreview::develop(EnergySample sample) {
   const Scene& scene = *sample.scene;
   auto dose = std::make_shared<DoseSnapshot>();
   dose->revision = sample.revision;
   dose->histories = sample.histories;
+  dose->spectrum = std::move(sample.spectrum);
   if (sample.regions) {
     const auto masses = region_masses_.get(scene.geometry, [&] {
       return std::make_shared<std::vector<double>>(

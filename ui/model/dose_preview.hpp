@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "engine/core/memo.hpp"
+#include "engine/run/result.hpp"
 #include "ui/model/snapshot.hpp"
 
 namespace skiagram::ui {
@@ -12,14 +13,18 @@ struct EnergySample {
   Revision revision;
   std::shared_ptr<const Scene> scene;
   std::uint64_t histories;
+  DetectedSpectrum spectrum;
   std::optional<RegionEnergies> regions;
   std::uint32_t binning = 1;
   EstimateGrid voxels;
 
   // Reduces a large grid on the device, to at most `most_voxels`.
-  EnergySample(Revision of, std::shared_ptr<const Scene> in, const DoseTally& tally,
+  EnergySample(Revision of, std::shared_ptr<const Scene> in, const PhotonSolver& solver,
                std::uint64_t most_voxels);
 };
+
+std::shared_ptr<const DoseSnapshot> dose_of_outcome(Revision revision, std::uint64_t histories,
+                                                    Outcome outcome);
 
 // Keeps the masses for as long as the geometry stays the same.
 class DosePreview {

@@ -4,12 +4,14 @@
 
 namespace skiagram::ui {
 
-Simulation::Simulation(Document& document)
+Simulation::Simulation(Document& document, std::filesystem::path scratch_folder)
     : document_(&document),
       worker_([this] { QMetaObject::invokeMethod(this, &Simulation::receive, Qt::QueuedConnection); }) {
-  connect(&document, &Document::changed, this, [this] { restart(live_); });
+  orders_.scratch_folder = std::move(scratch_folder);
+  connect(&document, &Document::changed, this, [this] { restart(live_, false, document_->stored_result()); });
   connect(&document, &Document::loaded, this, [this] {
     first_of_document_ = orders_.revision + 1;
+    orders_.view = 0;
     status_.scene.reset();
     image_.reset();
     Q_EMIT scene_changed();
@@ -18,8 +20,9 @@ Simulation::Simulation(Document& document)
 }
 
 void Simulation::run() {
-  if (state() == RunState::finished || state() == RunState::failed || state() == RunState::invalid) {
-    restart(true);
+  if (is_previewing() || state() == RunState::finished || state() == RunState::failed ||
+      state() == RunState::invalid) {
+    restart(true, view_range(document_->project().scan).count() > 1);
   } else {
     orders_.running = true;
     worker_.order(orders_);
@@ -40,7 +43,7 @@ void Simulation::reset() {
 
 void Simulation::set_live(bool live) {
   live_ = live;
-  if (live && state() == RunState::ready) run();
+  if (live && state() == RunState::ready) restart(true);
 }
 
 void Simulation::set_device(const DeviceRequest& device) {
@@ -53,6 +56,19 @@ void Simulation::set_image_choice(const ImageChoice& choice) {
   worker_.order(orders_);
 }
 
+void Simulation::set_view(std::uint32_t view) {
+  orders_.view = view;
+  if (has_all_views()) {
+    worker_.order(orders_);
+  } else {
+    restart(live_);
+  }
+}
+
+std::uint32_t Simulation::view() const {
+  return is_scanning() && image_ && is_current(image_->revision) ? image_->view_number : orders_.view;
+}
+
 bool Simulation::settled() const {
   if (state() == RunState::finished)
     return dose_ && is_current(dose_->revision) && dose_->histories == status_.progress.histories;
@@ -60,7 +76,11 @@ bool Simulation::settled() const {
          (!orders_.running || state() == RunState::invalid || state() == RunState::failed);
 }
 
-void Simulation::restart(bool running) {
+void Simulation::restart(bool running, bool whole_scan, std::shared_ptr<const StoredResult> stored) {
+  const ViewRange views = view_range(document_->project().scan);
+  orders_.view = std::max(std::min(orders_.view, views.end - 1), views.first);
+  orders_.whole_scan = whole_scan;
+  orders_.stored = std::move(stored);
   ++orders_.revision;
   orders_.project = std::make_shared<Project>(document_->project());
   orders_.running = running;

@@ -12,8 +12,9 @@ class Simulation : public QObject {
   Q_OBJECT
 
  public:
-  explicit Simulation(Document& document);
+  Simulation(Document& document, std::filesystem::path scratch_folder);
 
+  // Of a scan, this takes all views; an edit previews only the one that is shown.
   void run();
   void pause();
   void reset();
@@ -23,6 +24,16 @@ class Simulation : public QObject {
   void set_live(bool live);
   void set_device(const DeviceRequest& device);
   void set_image_choice(const ImageChoice& choice);
+
+  void set_view(std::uint32_t view);
+  std::uint32_t view() const;
+  bool has_all_views() const { return is_current(status_.revision) && status_.has_all_views; }
+  bool is_scanning() const { return orders_.whole_scan && !has_all_views() && state() != RunState::failed; }
+  bool is_previewing() const {
+    return view_range(document_->project().scan).count() > 1 && !orders_.whole_scan && !orders_.stored;
+  }
+  std::future<void> save_result(const std::filesystem::path& file) { return worker_.save_result(file); }
+  Revision revision() const { return orders_.revision; }
 
   // `preparing` until the worker has caught up with the last edit.
   RunState state() const { return is_current(status_.revision) ? status_.state : RunState::preparing; }
@@ -41,7 +52,7 @@ class Simulation : public QObject {
   void dose_changed();
 
  private:
-  void restart(bool running);
+  void restart(bool running, bool whole_scan = false, std::shared_ptr<const StoredResult> stored = nullptr);
   void receive();
 
   Document* document_;

@@ -23,9 +23,15 @@ struct ImageChoice {
   bool operator==(const ImageChoice&) const = default;
 };
 
+inline std::string_view unit_of(ImageQuantity quantity) {
+  if (quantity == ImageQuantity::relative_error) return "relative standard error";
+  return quantity == ImageQuantity::over_primary ? "scatter / primary" : "keV/mm² per photon";
+}
+
 struct ImageSnapshot {
   Revision revision = 0;
   ImageChoice choice;
+  ImageMode mode = ImageMode::exposure;
   std::uint32_t view_number = 0;
   ViewGeometry view;
   std::uint64_t histories = 0;
@@ -36,6 +42,7 @@ struct ImageSnapshot {
 struct DoseSnapshot {
   Revision revision = 0;
   std::uint64_t histories = 0;
+  DetectedSpectrum spectrum;
   std::optional<DoseTable> table;
   EstimateGrid mgy;         // binned if large; empty without a grid
   Frame to_world;           // from its voxel coordinates
@@ -53,6 +60,7 @@ struct StatusSnapshot {
   std::string device_notice;
   Progress progress;
   double relative_error = 0;
+  bool has_all_views = false;  // in a file, where any can be shown without a new run
 };
 
 }  // namespace skiagram::ui

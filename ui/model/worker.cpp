@@ -3,13 +3,24 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/io/hdf5_result.hpp"
 #include "engine/project/validate.hpp"
 #include "engine/run/scene_checks.hpp"
 
 namespace skiagram::ui {
 namespace {
 
+constexpr double kBatchSeconds = 0.006;
 constexpr std::uint64_t kMostPreviewVoxels = 2'200'000;
+constexpr std::uint64_t kMostFinalVoxels = 64'000'000;
+constexpr const char* kScanFile = "scan.h5";
+
+std::shared_ptr<const Scene> only_one_view(const Scene& scene, std::uint32_t view) {
+  auto preview = std::make_shared<Scene>(scene);
+  Project& project = preview->project;
+  if (project.scan.path != ScanPath::single) project.scan.first_view = project.scan.last_view = view;
+  return preview;
+}
 
 }  // namespace
 
@@ -28,6 +39,13 @@ News Worker::collect() {
   return std::exchange(news_, {});
 }
 
+std::future<void> Worker::save_result(std::filesystem::path file) {
+  const std::scoped_lock lock(mutex_);
+  waiting_task_ = std::packaged_task<void()>([this, file = std::move(file)] { write_result(file); });
+  wake_.notify_one();
+  return waiting_task_.get_future();
+}
+
 template <class Change>
 void Worker::post(Change change) {
   const std::scoped_lock lock(mutex_);
@@ -38,9 +56,10 @@ void Worker::post(Change change) {
 void Worker::work(const std::stop_token& stop) {
   for (;;) {
     std::unique_lock lock(mutex_);
-    wake_.wait(lock, stop, [this] { return waiting_orders_ || has_batches(); });
+    wake_.wait(lock, stop, [this] { return waiting_orders_ || waiting_task_.valid() || has_batches(); });
     if (stop.stop_requested()) return;
     std::optional<Orders> next = std::exchange(waiting_orders_, std::nullopt);
+    std::packaged_task<void()> task = std::move(waiting_task_);
     lock.unlock();
     try {
       if (next) follow(std::move(*next));
@@ -51,6 +70,7 @@ void Worker::work(const std::stop_token& stop) {
       solver_.reset();
       fail(RunState::failed, {Severity::error, "", error.what()});
     }
+    if (task.valid()) task();
   }
 }
 
@@ -58,40 +78,56 @@ void Worker::follow(Orders next) {
   const bool is_edit = next.revision != orders_.revision;
   orders_ = std::move(next);
   if (is_edit) restart();
-  if (!run_) return;
-  if (run_->progress().histories > 0) {
-    publish_image();
-    if (!has_batches()) publish_dose();
-  }
+  if (!has_batches()) check_set_up_once();
+  if (stored_ || (run_ && run_->progress().histories > 0)) publish_image();
+  if (run_ && run_->progress().histories > 0 && !orders_.running) publish_dose();
   publish_status();
 }
 
 void Worker::restart() {
   run_.reset();
+  scan_writer_.reset();
+  stored_ = orders_.stored;
   status_.revision = orders_.revision;
   status_.progress = {};
   status_.relative_error = 0;
-  status_.problems = validate(*orders_.project);
-  if (!status_.problems.empty()) {
+  checked_ = true;
+  // Warnings stay until they are checked again, so that they do not flicker during a drag.
+  std::erase_if(status_.problems, [](const Problem& problem) { return problem.severity == Severity::error; });
+  if (std::vector<Problem> errors = validate(*orders_.project); !errors.empty()) {
+    status_.problems = std::move(errors);
     status_.state = RunState::invalid;
-    publish_status();
     return;
   }
+  if (stored_) {
+    // A result is shown even when its inputs are gone.
+    status_.state = RunState::finished;
+    status_.progress = stored_->progress();
+    status_.relative_error = stored_->relative_error();
+    publish_image();
+    const auto dose = dose_of_outcome(orders_.revision, status_.progress.histories, stored_->outcome());
+    post([&](News& news) { news.dose = dose; });
+  }
   status_.scene = preparer_.prepare(*orders_.project);
-  status_.problems = check_set_up(*status_.scene);
-  require_memory(*status_.scene, host_memory_bytes());
+  checked_ = false;
+  if (!stored_) load_solver();
+}
 
+void Worker::load_solver() {
+  const Scene& scene = *status_.scene;
+  require_memory(scene, host_memory_bytes());
   if (!hardware_) hardware_ = discover_hardware();
   // What the last scene holds on the card will be given back.
   const bool on_card = solver_ && solver_->device().is_cuda();
   const std::uint64_t held = on_card ? PhotonSolver::bytes_needed(solver_->scene()) : 0;
-  const std::uint64_t needed = PhotonSolver::bytes_needed(*status_.scene);
+  const std::uint64_t needed = PhotonSolver::bytes_needed(scene);
   const DeviceChoice choice = choose_device(*hardware_, orders_.device, needed - std::min(needed, held));
   if (!solver_ || solver_->device() != choice.device) solver_ = std::make_unique<PhotonSolver>(choice.device);
   status_.device = choice.device;
   status_.device_notice = choice.notice;
 
-  solver_->load(status_.scene);
+  solver_->load(orders_.whole_scan ? status_.scene : only_one_view(scene, orders_.view));
+  if (orders_.whole_scan) scan_writer_ = hdf5_result_writer(scene, orders_.scratch_folder / kScanFile, false);
   run_ = std::make_unique<Run>(*solver_);
   since_restart_ = {};
   next_image_seconds_ = 0;
@@ -99,10 +135,25 @@ void Worker::restart() {
 }
 
 void Worker::advance() {
-  run_->advance(0.006);
-  // A picture that has had seconds to form changes slowly, so it is shown less often.
+  // Each edit gets a picture before the next is looked at, or a drag would show nothing.
+  const auto is_too_early = [this] {
+    return since_restart_.seconds() < kBatchSeconds ||
+           solver_->image().histories() < solver_->image().histories_for_a_glimpse();
+  };
+  do {
+    run_->advance(next_image_seconds_ == 0 ? kBatchSeconds / 2 : kBatchSeconds);
+  } while (next_image_seconds_ == 0 && is_too_early() && !run_->view_finished());
+  if (scan_writer_ && run_->view_finished()) scan_writer_->add_view(*solver_, *run_);
+  if (scan_writer_ && run_->finished()) {
+    Outcome outcome = conclude(*solver_, *run_);
+    std::exchange(scan_writer_, nullptr)->finish(*solver_, outcome);
+    stored_ = std::make_shared<StoredResult>(orders_.scratch_folder / kScanFile);
+  }
+
   const double now = since_restart_.seconds();
-  if (now >= next_image_seconds_ || run_->finished()) {
+  if (now > 0.2 || run_->finished()) check_set_up_once();
+  // A picture that has had seconds to form changes slowly, so it is shown less often.
+  if (now >= next_image_seconds_ || run_->view_finished()) {
     const Stopwatch cost;
     publish_image();
     publish_status();
@@ -116,14 +167,35 @@ void Worker::advance() {
   }
 }
 
+void Worker::check_set_up_once() {
+  if (!std::exchange(checked_, true)) status_.problems = check_set_up(*status_.scene);
+}
+
+void Worker::write_result(const std::filesystem::path& file) {
+  if (stored_) {
+    stored_->save_copy(*orders_.project, file);
+    return;
+  }
+  if (!run_ || run_->progress().histories == 0 || scan_writer_)
+    throw RunError("There is no result yet. Run first; a scan must run to its end.");
+  const std::unique_ptr<ResultWriter> writer = hdf5_result_writer(solver_->scene(), file, false);
+  solver_->complete_view();
+  writer->add_view(*solver_, *run_);
+  Outcome outcome = conclude(*solver_, *run_);
+  writer->finish(*solver_, outcome);
+}
+
 void Worker::fail(RunState state, Problem problem) {
   run_.reset();
-  status_.state = state;
-  status_.problems.insert(status_.problems.begin(), std::move(problem));
+  scan_writer_.reset();
+  checked_ = true;
+  if (!stored_) status_.state = state;
+  status_.problems = {std::move(problem)};
   publish_status();
 }
 
 void Worker::publish_status() {
+  status_.has_all_views = stored_ != nullptr;
   if (run_) {
     status_.progress = run_->progress();
     const bool begun = status_.progress.histories > 0;
@@ -141,20 +213,31 @@ void Worker::publish_image() {
       std::ranges::find_if(image_pool_, [](const auto& snapshot) { return snapshot.use_count() == 1; });
   if (free == image_pool_.end()) free = image_pool_.insert(free, std::make_shared<ImageSnapshot>());
   ImageSnapshot& snapshot = **free;
-  const ImageTally& image = solver_->image();
+  const Project& project = *orders_.project;
+  const auto [classes, quantity] = orders_.choice;
   snapshot.revision = orders_.revision;
   snapshot.choice = orders_.choice;
-  snapshot.view_number = solver_->view();
-  snapshot.view = image.view();
-  snapshot.histories = image.histories();
-  image.develop(orders_.choice.classes, orders_.choice.quantity, snapshot.values);
+  snapshot.mode = project.detector.image_mode;
+  if (stored_) {
+    const ViewRange range = view_range(project.scan);
+    snapshot.view_number = std::clamp(orders_.view, range.first, range.end - 1);
+    snapshot.histories = stored_->progress().histories / range.count();
+    snapshot.values =
+        Buffer<float>(Device{}, stored_->image(snapshot.view_number - range.first, classes, quantity));
+  } else {
+    snapshot.view_number = solver_->view();
+    snapshot.histories = solver_->image().histories();
+    solver_->image().develop(classes, quantity, snapshot.values);
+  }
+  snapshot.view = view_geometry(project, snapshot.view_number);
   snapshot.range = display_range(snapshot.values.download());
   post([&](News& news) { news.image = *free; });
 }
 
-// Weighing the bodies can take a second, so it happens beside transport.
 void Worker::publish_dose() {
-  EnergySample sample(orders_.revision, status_.scene, solver_->dose(), kMostPreviewVoxels);
+  EnergySample sample(orders_.revision, status_.scene, *solver_,
+                      run_->finished() ? kMostFinalVoxels : kMostPreviewVoxels);
+  // Weighing the bodies can take a second, so it happens beside transport.
   dose_job_ = std::async(std::launch::async,
                          [this, earlier = std::move(dose_job_), sample = std::move(sample)]() mutable {
                            earlier = {};

@@ -8,6 +8,7 @@
 
 #include "engine/core/stopwatch.hpp"
 #include "engine/device/discovery.hpp"
+#include "engine/io/stored_result.hpp"
 #include "engine/run/preparer.hpp"
 #include "ui/model/dose_preview.hpp"
 
@@ -17,9 +18,13 @@ namespace skiagram::ui {
 struct Orders {
   Revision revision = 0;  // a new one starts afresh
   std::shared_ptr<const Project> project;
+  std::shared_ptr<const StoredResult> stored;  // shown in place of a run
   DeviceRequest device;
   bool running = false;
+  bool whole_scan = false;  // otherwise only `view` is simulated
+  std::uint32_t view = 0;
   ImageChoice choice;
+  std::filesystem::path scratch_folder;  // for a scan's views, which need not fit in memory
 };
 
 // The newest of each kind since the window last looked.
@@ -38,12 +43,18 @@ class Worker {
   void order(Orders orders);
   News collect();
 
+  // Of the histories so far. The future holds any failure.
+  std::future<void> save_result(std::filesystem::path file);
+
  private:
   void work(const std::stop_token& stop);
   bool has_batches() const { return orders_.running && run_ && !run_->finished(); }
   void follow(Orders next);
   void restart();
+  void load_solver();
   void advance();
+  void check_set_up_once();
+  void write_result(const std::filesystem::path& file);
   void fail(RunState state, Problem problem);
 
   void publish_status();
@@ -56,16 +67,20 @@ class Worker {
   std::mutex mutex_;
   std::condition_variable_any wake_;
   std::optional<Orders> waiting_orders_;
+  std::packaged_task<void()> waiting_task_;
   News news_;
   bool notified_ = false;
 
   // The rest belongs to the worker's thread.
   Orders orders_;
   StatusSnapshot status_;
+  bool checked_ = true;
   std::optional<Hardware> hardware_;
   Preparer preparer_;
   std::unique_ptr<PhotonSolver> solver_;
   std::unique_ptr<Run> run_;
+  std::unique_ptr<ResultWriter> scan_writer_;
+  std::shared_ptr<const StoredResult> stored_;
   std::vector<std::shared_ptr<ImageSnapshot>> image_pool_;
   Stopwatch since_restart_;
   double next_image_seconds_ = 0;

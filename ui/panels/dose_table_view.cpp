@@ -47,9 +47,9 @@ DoseTableView::DoseTableView(Simulation& simulation) {
   note->setFlags(Qt::NoItemFlags);
   expandAll();
 
-  const auto refresh = [=, &simulation] {
+  const auto refresh = [=, this, &simulation] {
     const auto& dose = simulation.dose();
-    const DoseTable table = dose ? dose->table.value_or(DoseTable{}) : DoseTable{};
+    const DoseTable& table = shown_ = dose ? dose->table.value_or(DoseTable{}) : DoseTable{};
     show_rows(bodies, table.bodies);
     show_rows(materials, table.materials);
     note->setHidden(!table.bodies.empty());
@@ -58,6 +58,15 @@ DoseTableView::DoseTableView(Simulation& simulation) {
   };
   refresh();
   connect(&simulation, &Simulation::dose_changed, this, refresh);
+}
+
+Table DoseTableView::table() const {
+  Table rows{{"kind", "name", "mass_g", "dose_mgy_per_photon", "error_mgy_per_photon"}};
+  for (const auto& [kind, list] : {std::pair{"body", &shown_.bodies}, {"material", &shown_.materials}}) {
+    for (const DoseRow& row : *list)
+      rows.push_back({kind, row.name, row.mass_g, row.dose_mgy().mean, row.dose_mgy().error});
+  }
+  return rows;
 }
 
 }  // namespace skiagram::ui

@@ -3,15 +3,19 @@
 #include <QWidget>
 
 #include "engine/project/field.hpp"
+#include "engine/project/project.hpp"
 
 namespace skiagram::ui {
+
+// The project's own, then the built-in and NIST ones.
+QStringList material_names(const Project& project);
 
 // The control for one field, chosen by its type alone.
 class FieldEditor : public QWidget {
   Q_OBJECT
 
  public:
-  static FieldEditor* create(const Field& field, const QStringList& material_names);
+  static FieldEditor* create(const Field& field, const Project& project);
 
   virtual void show_value(const Value& value) = 0;
 

@@ -11,7 +11,11 @@ ProblemList::ProblemList(Document& document, Simulation& simulation) {
   setWordWrap(true);
   setSpacing(2);
   connect(this, &QListWidget::itemClicked, this, [this](const QListWidgetItem* item) {
-    Q_EMIT key_chosen(item->data(Qt::UserRole).toString().toStdString());
+    if (const QVariant missing = item->data(Qt::UserRole + 1); missing.isValid()) {
+      Q_EMIT file_missing(to_path(missing.toString()));
+    } else {
+      Q_EMIT key_chosen(item->data(Qt::UserRole).toString().toStdString());
+    }
   });
   connect(&simulation, &Simulation::status_changed, this, [this, &document, &simulation] {
     std::vector<Problem> problems = simulation.status().problems;
@@ -32,6 +36,10 @@ void ProblemList::show_problems(const std::vector<Problem>& problems) {
     auto* item = new QListWidgetItem(is_error ? icon("error", kErrorColour) : icon("warning", kWarningColour),
                                      qt(problem.text()), this);
     item->setData(Qt::UserRole, qt(problem.key));
+    std::error_code ignored;
+    if (problem.file.empty() || std::filesystem::exists(problem.file, ignored)) continue;
+    item->setText(item->text() + " Click here to find it.");
+    item->setData(Qt::UserRole + 1, qt(problem.file.string()));
   }
   if (problems.empty()) (new QListWidgetItem("No problems.", this))->setFlags(Qt::NoItemFlags);
   Q_EMIT counts_changed(static_cast<int>(problems.size()), has_error);

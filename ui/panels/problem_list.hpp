@@ -15,6 +15,7 @@ class ProblemList : public QListWidget {
 
  Q_SIGNALS:
   void key_chosen(const std::string& key);
+  void file_missing(const std::filesystem::path& file);
   void counts_changed(int problems, bool has_error);
 
  private:

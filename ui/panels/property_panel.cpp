@@ -5,7 +5,7 @@
 #include <QFormLayout>
 
 #include "engine/project/schema.hpp"
-#include "engine/run/material_catalog.hpp"
+#include "ui/model/edits.hpp"
 #include "ui/support/text.hpp"
 #include "ui/support/widgets.hpp"
 
@@ -93,8 +93,7 @@ void PropertyPanel::rebuild(const Section& section) {
 }
 
 FieldEditor* PropertyPanel::make_editor(const Section& section, const Field& field) {
-  FieldEditor* editor = editors_[std::string(field.key)] =
-      FieldEditor::create(field, field.type == FieldType::material ? material_names() : QStringList());
+  FieldEditor* editor = editors_[std::string(field.key)] = FieldEditor::create(field, document_->project());
   editor->setObjectName(qt(field.key));
   const bool is_numeric = field.range.high > field.range.low;
   editor->setToolTip(as_plain_html(field.help) +
@@ -106,18 +105,10 @@ FieldEditor* PropertyPanel::make_editor(const Section& section, const Field& fie
     rejection_->show();
   });
   connect(editor, &FieldEditor::edited, this,
-          [this, path = section.path(), key = field.key, label = qt(field.label())](const Value& value) {
-            document_->edit("Change " + label.toLower(),
-                            [&](Project& project) { section_at(project, path).field(key).set(value); });
+          [this, path = section.path(), key = field.key](const Value& value) {
+            set_field(*document_, path, key, value);
           });
   return editor;
-}
-
-QStringList PropertyPanel::material_names() const {
-  QStringList names;
-  for (const Material& material : document_->project().materials) names << qt(material.name);
-  for (const std::string& name : MaterialCatalog().known_names()) names << qt(name);
-  return names;
 }
 
 }  // namespace skiagram::ui

@@ -21,7 +21,6 @@ class PropertyPanel : public QScrollArea {
   void refresh();
   void rebuild(const Section& section);
   FieldEditor* make_editor(const Section& section, const Field& field);
-  QStringList material_names() const;
 
   Document* document_;
   std::string layout_;  // names the form that is shown

@@ -1,5 +1,6 @@
 #include "ui/panels/scene_tree.hpp"
 
+#include "ui/model/edits.hpp"
 #include "ui/support/text.hpp"
 #include "ui/support/theme.hpp"
 
@@ -16,6 +17,9 @@ void show_items(QTreeWidgetItem* folder, const std::vector<Item>& items, const c
     QTreeWidgetItem* row = i < folder->childCount() ? folder->child(i) : new QTreeWidgetItem(folder);
     row->setText(0, qt(items[i].name));
     row->setData(0, kPathRole, QString("%1[%2]").arg(table).arg(i));
+    row->setFlags(row->flags() | Qt::ItemIsEditable);
+    if constexpr (std::is_same_v<Item, Body>)
+      row->setCheckState(0, items[i].hidden ? Qt::Unchecked : Qt::Checked);
   }
 }
 
@@ -24,6 +28,9 @@ void show_items(QTreeWidgetItem* folder, const std::vector<Item>& items, const c
 SceneTree::SceneTree(Document& document) : document_(&document) {
   setHeaderHidden(true);
   setRootIsDecorated(false);
+  setItemsExpandable(false);
+  setIndentation(14);
+  setContextMenuPolicy(Qt::ActionsContextMenu);
   const auto add = [this](const char* name, const char* picture, const char* path) {
     auto* row = new QTreeWidgetItem(this, {name});
     row->setIcon(0, icon(picture));
@@ -42,11 +49,18 @@ SceneTree::SceneTree(Document& document) : document_(&document) {
   add("Dose", "dose", "dose");
   add("Run", "settings", "run");
   bodies_ = add("Bodies", "body", nullptr);
+  bodies_->setToolTip(0, "Lower bodies override those above them. Untick one to leave it out.");
   materials_ = add("Materials", "material", nullptr);
 
   connect(this, &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem* row) {
     if (row != nullptr && row->data(0, kPathRole).isValid())
       document_->select(row->data(0, kPathRole).toString().toStdString());
+  });
+  connect(this, &QTreeWidget::itemChanged, this, [this](const QTreeWidgetItem* row) {
+    const std::string path = row->data(0, kPathRole).toString().toStdString();
+    const bool hidden = row->checkState(0) == Qt::Unchecked;
+    set_field(*document_, path, "name", row->text(0).toStdString());
+    if (row->parent() == bodies_) set_field(*document_, path, "hidden", hidden);
   });
   connect(&document, &Document::changed, this, &SceneTree::refresh);
   connect(&document, &Document::selection_changed, this, &SceneTree::show_selection);
@@ -61,7 +75,8 @@ void SceneTree::refresh() {
 
 void SceneTree::show_selection() {
   for (QTreeWidgetItemIterator row(this); *row != nullptr; ++row) {
-    if ((*row)->data(0, kPathRole) == qt(document_->selection())) setCurrentItem(*row);
+    const QVariant path = (*row)->data(0, kPathRole);
+    if (path.isValid() && path.toString() == qt(document_->selection())) setCurrentItem(*row);
   }
 }
 

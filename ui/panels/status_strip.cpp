@@ -61,6 +61,8 @@ void StatusStrip::refresh() {
   bar_->setValue(static_cast<int>(progress.fraction * kBarSteps));
   device_->setText(status.device_notice.empty() ? qt(status.device.name)
                                                 : qt(status.device.name) + " (no usable GPU)");
+  if (status.has_all_views && status.device.threads == 0 && !status.device.is_cuda())
+    device_->setText("Saved result");
   device_->setToolTip(status.device_notice.empty() ? QString() : as_plain_html(status.device_notice));
 }
 

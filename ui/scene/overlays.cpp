@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/photon/tracks.hpp"
 #include "ui/support/colour_map.hpp"
 #include "ui/support/theme.hpp"
 
@@ -59,6 +60,26 @@ Props scanner_props(const Project& project, std::uint32_t view_number) {
   return props;
 }
 
+QColor isodose_colour(double share) {
+  return colour_at(ColourMap::heat, share + 0.2);
+}
+
+std::vector<Surface> track_surfaces(const std::shared_ptr<const Scene>& scene, std::uint32_t view_number) {
+  std::array<std::vector<Outline>, kTrackStyles.size()> lines;
+  const double cross_mm = length(scene->geometry->bounds().size()) / 200;
+  for (const Flight& flight : sample_tracks(scene, view_number, 60)) {
+    lines.at(static_cast<std::size_t>(flight.cause)).push_back({flight.from, flight.to});
+    for (const Vec3 arm : {Vec3{cross_mm, 0, 0}, Vec3{0, cross_mm, 0}, Vec3{0, 0, cross_mm}}) {
+      if (flight.ends_absorbed) lines.back().push_back({flight.to - arm, flight.to + arm});
+    }
+  }
+  std::vector<Surface> surfaces;
+  surfaces.reserve(lines.size());
+  for (std::size_t i = 0; i < lines.size(); ++i)
+    surfaces.push_back({polylines(lines.at(i)), kTrackStyles.at(i).colour, i == 0 ? 0.35 : 1});
+  return surfaces;
+}
+
 std::vector<Surface> isodose_surfaces(const DoseSnapshot& dose) {
   if (dose.reference_mgy <= 0) return {};
   // About 48 samples a side: fine grids are averaged and coarse ones repeated.
@@ -86,7 +107,7 @@ std::vector<Surface> isodose_surfaces(const DoseSnapshot& dose) {
   std::vector<Surface> surfaces;
   for (const double share : kIsodoseShares) {
     surfaces.push_back({transformed(isosurface(image, share), dose.to_world * Frame::scaling(step)),
-                        colour_at(ColourMap::heat, share + 0.2), 0.1 + 1.3 * share * share + 0.3 * share});
+                        isodose_colour(share), 0.1 + 1.3 * share * share + 0.3 * share});
   }
   return surfaces;
 }

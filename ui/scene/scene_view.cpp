@@ -10,8 +10,9 @@
 #include "engine/core/text.hpp"
 #include "engine/project/builtin_phantom.hpp"
 #include "ui/support/colour_map.hpp"
+#include "ui/support/overlay.hpp"
 #include "ui/support/text.hpp"
-#include "ui/support/widgets.hpp"
+#include "ui/support/theme.hpp"
 
 namespace skiagram::ui {
 namespace {
@@ -24,7 +25,8 @@ Props actors_of(const std::vector<Surface>& surfaces) {
 
 }  // namespace
 
-SceneView::SceneView(Document& document, Simulation& simulation) : simulation_(&simulation) {
+SceneView::SceneView(Document& document, Simulation& simulation)
+    : document_(&document), simulation_(&simulation) {
   setMinimumSize(220, 180);
   renderer_->SetBackground(kCanvas.redF(), kCanvas.greenF(), kCanvas.blueF());
   renderer_->SetBackground2(0.15, 0.17, 0.21);
@@ -33,6 +35,18 @@ SceneView::SceneView(Document& document, Simulation& simulation) : simulation_(&
   renderWindow()->SetMultiSamples(0);
   renderWindow()->AddRenderer(renderer_);
 
+  // VTK's own keys would switch to wireframe and stereo.
+  setFocusPolicy(Qt::NoFocus);
+  gizmo_ = new Gizmo(document, simulation, this, renderer_->GetActiveCamera());
+  auto* overlay = new Overlay(this, [this](QPainter& painter) {
+    draw_legend(painter);
+    gizmo_->draw(painter);
+  });
+  gizmo_->on_change = [overlay] { overlay->update(); };
+  connect(&document, &Document::selection_changed, overlay, gizmo_->on_change);
+  connect(&document, &Document::changed, this, &SceneView::place_bodies);
+
+  render_timer_.setObjectName("render");
   render_timer_.setSingleShot(true);
   connect(&render_timer_, &QTimer::timeout, this, [this] {
     renderer_->ResetCameraClippingRange();
@@ -41,14 +55,17 @@ SceneView::SceneView(Document& document, Simulation& simulation) : simulation_(&
   connect(&document, &Document::loaded, this, [this] { needs_framing_ = true; });
   connect(&simulation, &Simulation::scene_changed, this, &SceneView::show_scene);
   connect(&simulation, &Simulation::dose_changed, this, &SceneView::show_dose);
-  connect(&simulation, &Simulation::image_changed, this, [this] {
-    const auto& image = simulation_->image();
-    if (image && std::exchange(view_number_, image->view_number) != image->view_number) show_scanner();
-  });
+  for (const auto signal : {&Simulation::image_changed, &Simulation::status_changed}) {
+    connect(&simulation, signal, this, [this] {
+      if (std::exchange(view_number_, simulation_->view()) != simulation_->view()) show_scanner();
+    });
+  }
 }
 
 void SceneView::set_visible(Layer layer, bool visible) {
-  hidden_[layer] = !visible;
+  hidden_.erase(layer);
+  if (!visible) hidden_.insert(layer);
+  if (layer == Layer::tracks) show_tracks();
   replace(layer, layers_[layer]);
 }
 
@@ -67,13 +84,16 @@ void SceneView::show_bodies(const Scene& scene, const std::vector<BodySurfaces>&
   if (!simulation_->status().scene) return;
   std::map<BodySurfaces, Props> kept;
   Props all;
+  actors_by_name_.clear();
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     const Props& props = kept[bodies[i]] =
         body_actors_.contains(bodies[i]) ? body_actors_[bodies[i]] : actors_of(*bodies[i]);
     for (const auto& prop : props) prop->SetUserMatrix(to_matrix(placement(scene.project.bodies[i])));
     all.insert(all.end(), props.begin(), props.end());
+    actors_by_name_[scene.project.bodies[i].name] = {props, placement(scene.project.bodies[i])};
   }
   body_actors_ = std::move(kept);
+  place_bodies();
   replace(Layer::bodies, all);
   if (std::exchange(needs_framing_, false)) frame_all();
 }
@@ -81,6 +101,7 @@ void SceneView::show_bodies(const Scene& scene, const std::vector<BodySurfaces>&
 void SceneView::show_scanner() {
   const auto& scene = simulation_->status().scene;
   replace(Layer::scanner, scene ? scanner_props(scene->project, view_number_) : Props{});
+  show_tracks();
 }
 
 void SceneView::show_dose() {
@@ -97,11 +118,12 @@ void SceneView::show_dose() {
 
 // Props that stay are not removed, which would drop their buffers on the card.
 void SceneView::replace(Layer layer, Props props) {
+  if (props.empty() && layers_[layer].empty()) return;
   for (const auto& old : layers_[layer]) {
     if (std::ranges::find(props, old) == props.end()) renderer_->RemoveViewProp(old);
   }
   for (const auto& prop : props) {
-    prop->SetVisibility(hidden_[layer] ? 0 : 1);
+    prop->SetVisibility(shows(layer) ? 1 : 0);
     renderer_->AddViewProp(prop);
   }
   layers_[layer] = std::move(props);
@@ -131,7 +153,7 @@ void SceneView::frame(bool bodies_only) {
   }
   vtkCamera* camera = renderer_->GetActiveCamera();
   camera->SetViewAngle(16);
-  const double slope = 0.88 * std::tan(camera->GetViewAngle() / 2 * units::kRadiansPerDegree);
+  const double slope = 0.74 * std::tan(camera->GetViewAngle() / 2 * units::kRadiansPerDegree);
   double distance = 0;
   for (const Vec3 point : points) {
     const Vec3 offset = point - seen.centre();
@@ -144,21 +166,51 @@ void SceneView::frame(bool bodies_only) {
   render_timer_.start(0);
 }
 
-ScenePanel::ScenePanel(Document& document, Simulation& simulation)
-    : view_(new SceneView(document, simulation)) {
-  QToolBar* bar = frame_with_toolbar(this, "Scene", view_);
-  using Layer = SceneView::Layer;
-  for (const auto& [name, layer] :
-       {std::pair{"Bodies", Layer::bodies}, {"Beam", Layer::scanner}, {"Dose", Layer::dose}}) {
-    QAction* toggle = bar->addAction(name);
-    toggle->setCheckable(true);
-    toggle->setChecked(true);
-    connect(toggle, &QAction::toggled, this,
-            [this, layer](bool visible) { view_->set_visible(layer, visible); });
+void SceneView::show_tracks() {
+  const std::shared_ptr<const Scene> scene = simulation_->status().scene;
+  if (!scene || !shows(Layer::tracks)) {
+    replace(Layer::tracks, {});
+    return;
   }
-  add_stretch(bar);
-  bar->addAction(icon("body"), "Look at the bodies", view_, &SceneView::frame_bodies);
-  bar->addAction(icon("fit"), "Look at everything", view_, &SceneView::frame_all);
+  track_job_.start([scene, view = view_number_] { return track_surfaces(scene, view); },
+                   [this](const std::vector<Surface>& lines) {
+                     Props props;
+                     for (const auto& [mesh, colour, opacity] : lines)
+                       props.emplace_back(flat_actor(mesh, colour, opacity, 1.3F));
+                     replace(Layer::tracks, props);
+                   });
+}
+
+// A body follows its handles at once, ahead of the scene that is being prepared.
+void SceneView::place_bodies() {
+  for (const Body& body : document_->project().bodies) {
+    const auto found = actors_by_name_.find(body.name);
+    if (found == actors_by_name_.end() ||
+        std::exchange(found->second.placed, placement(body)) == placement(body))
+      continue;
+    for (const auto& prop : found->second.props) prop->SetUserMatrix(to_matrix(placement(body)));
+    if (!render_timer_.isActive()) render_timer_.start(0);
+  }
+}
+
+void SceneView::draw_legend(QPainter& painter) const {
+  std::vector<std::pair<QColor, QString>> entries;
+  if (const auto& dose = simulation_->dose(); dose && dose->reference_mgy > 0 && shows(Layer::dose)) {
+    for (const double share : kIsodoseShares)
+      entries.emplace_back(isodose_colour(share),
+                           qt(format_si(share * dose->reference_mgy / 1000, "Gy")) + "/photon");
+  }
+  if (shows(Layer::tracks)) {
+    for (const TrackStyle& style : kTrackStyles) entries.emplace_back(style.colour, style.name);
+  }
+  const double line = painter.fontMetrics().height();
+  double y = height() - 6 - line * static_cast<double>(entries.size());
+  painter.setPen(kCanvasText);
+  for (const auto& [colour, text] : entries) {
+    painter.fillRect(QRectF(width() - 16, y + line / 2 - 4, 8, 8), colour);
+    painter.drawText(QRectF(0, y, width() - 21, line), Qt::AlignRight, text);
+    y += line;
+  }
 }
 
 }  // namespace skiagram::ui

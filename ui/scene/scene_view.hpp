@@ -6,8 +6,10 @@
 
 #include <QTimer>
 #include <map>
+#include <set>
 
 #include "ui/model/simulation.hpp"
+#include "ui/scene/gizmo.hpp"
 #include "ui/scene/overlays.hpp"
 #include "ui/support/latest_job.hpp"
 
@@ -18,27 +20,42 @@ class SceneView : public QVTKOpenGLNativeWidget {
   Q_OBJECT
 
  public:
-  enum class Layer : std::uint8_t { bodies, scanner, dose };
+  enum class Layer : std::uint8_t { bodies, scanner, dose, tracks };
 
   SceneView(Document& document, Simulation& simulation);
 
   void set_visible(Layer layer, bool visible);
+  bool shows(Layer layer) const { return !hidden_.contains(layer); }
+  Gizmo& gizmo() const { return *gizmo_; }
   void frame_all() { frame(false); }
   void frame_bodies() { frame(true); }
-  bool busy() const { return body_job_.busy() || dose_job_.busy() || render_timer_.isActive(); }
+  bool busy() const {
+    return body_job_.busy() || dose_job_.busy() || track_job_.busy() || render_timer_.isActive();
+  }
 
  private:
   void show_scene();
   void show_bodies(const Scene& scene, const std::vector<BodySurfaces>& bodies);
   void show_scanner();
   void show_dose();
+  void show_tracks();
+  void place_bodies();
+  void draw_legend(QPainter& painter) const;
   void replace(Layer layer, Props props);
   void frame(bool bodies_only);
 
+  struct PlacedProps {
+    Props props;
+    Frame placed;
+  };
+
+  Document* document_;
   Simulation* simulation_;
+  Gizmo* gizmo_ = nullptr;
+  std::map<std::string, PlacedProps> actors_by_name_;
   vtkNew<vtkRenderer> renderer_;
   std::map<Layer, Props> layers_;
-  std::map<Layer, bool> hidden_;
+  std::set<Layer> hidden_{Layer::tracks};
   std::map<BodySurfaces, Props> body_actors_;
   std::uint32_t view_number_ = 0;
   bool needs_framing_ = true;
@@ -46,17 +63,7 @@ class SceneView : public QVTKOpenGLNativeWidget {
   BodyMesher mesher_;
   LatestJob body_job_;
   LatestJob dose_job_;
-};
-
-// The 3D view with its controls.
-class ScenePanel : public QWidget {
- public:
-  ScenePanel(Document& document, Simulation& simulation);
-
-  SceneView& view() const { return *view_; }
-
- private:
-  SceneView* view_;
+  LatestJob track_job_;
 };
 
 }  // namespace skiagram::ui

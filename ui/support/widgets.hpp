@@ -1,8 +1,12 @@
 #pragma once
 
+#include <QActionGroup>
 #include <QLabel>
+#include <QMenu>
 #include <QToolBar>
+#include <QToolButton>
 #include <QVBoxLayout>
+#include <functional>
 
 #include "ui/support/theme.hpp"
 
@@ -28,6 +32,36 @@ inline QToolBar* frame_with_toolbar(QWidget* panel, const QString& title, QWidge
   layout->addWidget(bar);
   layout->addWidget(content, 1);
   return bar;
+}
+
+struct ToolEntry {
+  const char* icon;
+  const char* name;
+  const char* shortcut;
+};
+
+// Buttons of which one is down, at first the first. `choose` gets the number of the one pressed.
+inline QList<QAction*> add_tools(QToolBar* bar, std::initializer_list<ToolEntry> tools,
+                                 const std::function<void(int)>& choose) {
+  auto* group = new QActionGroup(bar);
+  for (int number = 0; const ToolEntry& tool : tools) {
+    QAction* action = bar->addAction(icon(tool.icon), tool.name, QKeySequence(tool.shortcut), bar,
+                                     [choose, number] { choose(number); });
+    if (!action->shortcut().isEmpty()) action->setToolTip(QString("%1 (%2)").arg(tool.name, tool.shortcut));
+    action->setCheckable(true);
+    action->setChecked(number++ == 0);
+    group->addAction(action);
+  }
+  return group->actions();
+}
+
+inline QMenu* add_menu_button(QToolBar* bar, const QIcon& picture, const QString& name) {
+  auto* menu = new QMenu(name, bar);
+  menu->setIcon(picture);
+  bar->addAction(menu->menuAction());
+  static_cast<QToolButton*>(bar->widgetForAction(menu->menuAction()))
+      ->setPopupMode(QToolButton::InstantPopup);
+  return menu;
 }
 
 inline void add_stretch(QToolBar* bar) {

@@ -2,38 +2,103 @@
 
 #include <QFileDialog>
 #include <QMessageBox>
+#include <QSettings>
 
+#include "engine/core/text.hpp"
+#include "engine/io/project_file.hpp"
+#include "engine/project/schema.hpp"
+#include "ui/model/edits.hpp"
+#include "ui/support/long_task.hpp"
 #include "ui/support/text.hpp"
 #include "ui/support/theme.hpp"
+#include "ui/window/gallery.hpp"
 
 namespace skiagram::ui {
+namespace fs = std::filesystem;
+namespace {
 
-void show_failure(QWidget* parent, const QString& title, const std::exception& error) {
-  QMessageBox box(QMessageBox::Warning, title, error.what(), QMessageBox::Ok, parent);
-  box.setTextFormat(Qt::PlainText);
-  box.exec();
+QStringList recent_files() {
+  return QSettings().value("recent").toStringList();
 }
 
-FileActions::FileActions(Document& document, QWidget* window)
-    : QObject(window), document_(&document), window_(window) {}
+void remember(const fs::path& file) {
+  QStringList files = recent_files();
+  files.removeAll(qt(file.string()));
+  files.prepend(qt(file.string()));
+  QSettings().setValue("recent", files.mid(0, 10));
+}
+
+}  // namespace
+
+OpenedFile open_any(const fs::path& file, const fs::path& working_folder) {
+  if (lower_case(file.extension().string()) != ".h5") return {open_study(file, working_folder), nullptr};
+  const auto stored = std::make_shared<StoredResult>(file);
+  return {stored->study(), stored};
+}
+
+FileActions::FileActions(Document& document, Simulation& simulation, QWidget* window)
+    : QObject(window), document_(&document), simulation_(&simulation), window_(window) {
+  connect(&document, &Document::file_state_changed, this, [&document] {
+    if (document.source().is_absolute()) remember(document.source());
+  });
+}
 
 void FileActions::populate(QMenu* menu, QToolBar* bar) {
-  bar->addAction(menu->addAction(icon("open"), "&Open…", QKeySequence::Open, this, [this] {
-    open(QFileDialog::getOpenFileName(window_, "Open", qt(document_->source().parent_path().string()),
-                                      "Projects and MC-GPU decks (*.toml *.in);;All files (*)"));
+  bar->addAction(menu->addAction(icon("study"), "&New", QKeySequence::New, this, [this] {
+    if (may_discard()) document_->load({.project = new_project()});
   }));
+  bar->addAction(menu->addAction(icon("open"), "&Open…", QKeySequence::Open, this, [this] {
+    open(
+        QFileDialog::getOpenFileName(window_, "Open", qt(document_->source().parent_path().string()),
+                                     "Projects, MC-GPU decks and results (*.toml *.in *.h5);;All files (*)"));
+  }));
+  QMenu* recent = menu->addMenu("Open &Recent");
+  connect(recent, &QMenu::aboutToShow, this, [this, recent] {
+    recent->clear();
+    for (const QString& file : recent_files())
+      recent->addAction(QString(file).replace("&", "&&"), this, [this, file] { open(file); });
+    if (recent->isEmpty()) recent->addAction("None yet")->setEnabled(false);
+  });
+  menu->addSeparator();
   bar->addAction(menu->addAction(icon("save"), "&Save", QKeySequence::Save, this, [this] { save(); }));
   menu->addAction("Save &As…", QKeySequence("Ctrl+Shift+S"), this, [this] { save_as(); });
+  menu->addAction("Save Res&ult…", this, &FileActions::save_result);
 }
 
 void FileActions::open(const QString& file) {
   if (file.isEmpty() || !may_discard()) return;
-  try {
-    const std::filesystem::path path = std::filesystem::absolute(to_path(file));
-    document_->load(open_study(path, path.parent_path()));
-  } catch (const std::exception& error) {
-    show_failure(window_, "Cannot open the file", error);
+  const fs::path path = fs::absolute(to_path(file));
+  OpenedFile opened;
+  if (run_long_task(window_, "Opening",
+                    [&](const Proceed&) { opened = open_any(path, path.parent_path()); })) {
+    document_->load(std::move(opened.study), opened.stored);
   }
+}
+
+void FileActions::open_built_in(const QString& example) {
+  Study study;
+  if (may_discard() &&
+      run_long_task(window_, "Opening", [&](const Proceed&) { study = open_example(example); }))
+    document_->load_copy(std::move(study));
+}
+
+// Other missing files that have moved to the same folder follow.
+void FileActions::relink(const fs::path& missing) {
+  const fs::path found =
+      to_path(QFileDialog::getOpenFileName(window_, "Where is " + qt(missing.filename().string()) + "?",
+                                           qt(document_->source().parent_path().string())));
+  if (found.empty()) return;
+  document_->edit("Relink a file", [&](Project& project) {
+    for (const Section& section : sections(project)) {
+      for (const Field& field : section.fields) {
+        const fs::path file = field.type == FieldType::path ? std::get<std::string>(field.get()) : "";
+        const fs::path moved = file == missing ? found : found.parent_path() / file.filename();
+        std::error_code ignored;
+        if (!file.empty() && !fs::exists(file, ignored) && fs::exists(moved, ignored))
+          field.set(moved.string());
+      }
+    }
+  });
 }
 
 bool FileActions::may_discard() {
@@ -44,27 +109,44 @@ bool FileActions::may_discard() {
   return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
 }
 
+std::optional<fs::path> FileActions::ask_where_to_save(const QString& title, const QString& ending) {
+  fs::path suggested = document_->source().empty() ? "untitled" : document_->source();
+  QFileDialog dialog(window_, title, qt(suggested.replace_extension(ending.toStdString()).string()),
+                     "*" + ending);
+  dialog.setAcceptMode(QFileDialog::AcceptSave);
+  dialog.setDefaultSuffix(ending);
+  if (dialog.exec() != QDialog::Accepted) return std::nullopt;
+  // The ending says how a file is read, so "study.v2" gets one too.
+  const QString name = dialog.selectedFiles().front();
+  if (name.endsWith(ending, Qt::CaseInsensitive)) return to_path(name);
+  const bool may_write =
+      !QFile::exists(name + ending) ||
+      QMessageBox::question(window_, title, "A file of that name exists. Replace it?") == QMessageBox::Yes;
+  return may_write ? std::optional(to_path(name + ending)) : std::nullopt;
+}
+
 bool FileActions::save() {
   return document_->can_save_in_place() ? save_to(document_->source()) : save_as();
 }
 
 bool FileActions::save_as() {
-  std::filesystem::path suggested = document_->source().empty() ? "untitled" : document_->source();
-  QFileDialog dialog(window_, "Save the project", qt(suggested.replace_extension(".toml").string()),
-                     "Projects (*.toml)");
-  dialog.setAcceptMode(QFileDialog::AcceptSave);
-  dialog.setDefaultSuffix("toml");
-  return dialog.exec() == QDialog::Accepted && save_to(to_path(dialog.selectedFiles().front()));
+  const std::optional<fs::path> file = ask_where_to_save("Save the project", ".toml");
+  return file && save_to(*file);
 }
 
-bool FileActions::save_to(const std::filesystem::path& file) {
-  try {
-    document_->save(file);
-    return true;
-  } catch (const std::exception& error) {
-    show_failure(window_, "Cannot save the project", error);
+bool FileActions::save_to(const fs::path& file) {
+  if (!run_long_task(window_, "Saving",
+                     [&, project = document_->project()](const Proceed&) { save_project(project, file); }))
     return false;
-  }
+  document_->mark_saved(file);
+  return true;
+}
+
+void FileActions::save_result() {
+  const std::optional<fs::path> file = ask_where_to_save("Save the result", ".h5");
+  if (!file) return;
+  std::future<void> saving = simulation_->save_result(*file);
+  if (run_long_task(window_, "Saving the result", [&](const Proceed&) { saving.get(); })) remember(*file);
 }
 
 }  // namespace skiagram::ui

@@ -1,32 +1,52 @@
 #include "ui/window/main_window.hpp"
 
-#include <QApplication>
-#include <QCheckBox>
 #include <QCloseEvent>
 #include <QDockWidget>
 #include <QMenuBar>
+#include <QMimeData>
 #include <QScreen>
-#include <QSplitter>
-#include <QTabWidget>
+#include <QSettings>
 
-#include "ui/image/image_panel.hpp"
-#include "ui/panels/dose_table_view.hpp"
 #include "ui/panels/problem_list.hpp"
 #include "ui/panels/property_panel.hpp"
 #include "ui/panels/scene_tree.hpp"
 #include "ui/panels/status_strip.hpp"
-#include "ui/scene/scene_view.hpp"
+#include "ui/panels/view_slider.hpp"
 #include "ui/support/text.hpp"
 #include "ui/support/widgets.hpp"
 #include "ui/window/file_actions.hpp"
+#include "ui/window/menus.hpp"
 
 namespace skiagram::ui {
 
-MainWindow::MainWindow() : files_(new FileActions(document_, this)) {
+MainWindow::MainWindow()
+    : files_(new FileActions(document_, simulation_, this)),
+      workspace_(new Workspace(document_, simulation_, *files_)) {
   resize(screen()->availableSize().boundedTo({1920, 1080}));
-  build_views();
-  build_menus();
+  setAcceptDrops(true);
+  setCentralWidget(workspace_);
   setStatusBar(new StatusStrip(simulation_));
+  QToolBar* bar = addToolBar("Main");
+  bar->setObjectName("Main");
+  bar->setMovable(false);
+  bar->setIconSize({18, 18});
+  setContextMenuPolicy(Qt::NoContextMenu);
+
+  QMenu* file = menuBar()->addMenu("&File");
+  files_->populate(file, bar);
+  fill_export_menu(file->addMenu("&Export"), *workspace_, *files_);
+  file->addSeparator();
+  file->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
+  const QList<QAction*> of_selection =
+      fill_edit_menu(menuBar()->addMenu("&Edit"), bar, document_, *workspace_);
+  QMenu* add = menuBar()->addMenu("&Add");
+  fill_add_menu(add, document_);
+  build_docks(add, of_selection);
+  build_view_menu(menuBar()->addMenu("&View"));
+  bar->addSeparator();
+  fill_run_menu(menuBar()->addMenu("&Run"), bar, simulation_);
+  add_view_slider(bar, document_, simulation_);
+  fill_help_menu(menuBar()->addMenu("&Help"), *workspace_);
   connect(&document_, &Document::file_state_changed, this, &MainWindow::show_title);
 }
 
@@ -37,97 +57,76 @@ MainWindow::~MainWindow() {
   while (auto* child = findChild<QWidget*>(Qt::FindDirectChildrenOnly)) delete child;
 }
 
-bool MainWindow::settled() const {
-  return simulation_.settled() && !scene_->view().busy();
+bool MainWindow::greet() {
+  const QSettings settings;
+  if (!settings.contains("layout/window")) workspace_->show_gallery();
+  restoreGeometry(settings.value("layout/geometry").toByteArray());
+  restoreState(settings.value("layout/window").toByteArray());
+  for (QSplitter* splitter : findChildren<QSplitter*>())
+    splitter->restoreState(settings.value("layout/" + splitter->objectName()).toByteArray());
+  show();
+  return recovery_.offer_lost_work(this);
 }
-bool MainWindow::uses_interop() const {
-  return image_->view().uses_interop();
+
+bool MainWindow::settled() const {
+  return simulation_.settled() && !workspace_->busy();
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
   event->setAccepted(files_->may_discard());
+  QSettings settings;
+  settings.setValue("layout/geometry", saveGeometry());
+  settings.setValue("layout/window", saveState());
+  for (const QSplitter* splitter : workspace_->findChildren<QSplitter*>() << workspace_)
+    settings.setValue("layout/" + splitter->objectName(), splitter->saveState());
 }
 
-void MainWindow::build_views() {
-  scene_ = new ScenePanel(document_, simulation_);
-  image_ = new ImagePanel(simulation_);
-  properties_ = new PropertyPanel(document_);
-  auto* problems = new ProblemList(document_, simulation_);
-  auto* tabs = new QTabWidget;
-  tabs->setDocumentMode(true);
-  tabs->addTab(new DoseTableView(simulation_), "Dose");
-  tabs->addTab(problems, "Problems");
-  connect(problems, &ProblemList::key_chosen, properties_, &PropertyPanel::go_to);
-  connect(problems, &ProblemList::counts_changed, this, [=](int count, bool has_error) {
-    tabs->setTabText(tabs->indexOf(problems), count > 0 ? QString("Problems (%1)").arg(count) : "Problems");
-    if (has_error) tabs->setCurrentWidget(problems);
-  });
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+  const QList<QUrl> urls = event->mimeData()->urls();
+  if (urls.size() == 1 && urls[0].isLocalFile()) event->acceptProposedAction();
+}
 
-  auto* left = new QSplitter(Qt::Vertical);
-  left->addWidget(scene_);
-  left->addWidget(tabs);
-  left->setSizes({6500, 3500});
-  auto* both = new QSplitter;
-  both->addWidget(left);
-  both->addWidget(image_);
-  both->setSizes({4600, 5400});
-  setCentralWidget(both);
+void MainWindow::dropEvent(QDropEvent* event) {
+  // After the drop has ended, since opening may ask a question.
+  QTimer::singleShot(0, this,
+                     [this, file = event->mimeData()->urls().value(0).toLocalFile()] { files_->open(file); });
+}
+
+void MainWindow::build_docks(QMenu* add_menu, const QList<QAction*>& of_selection) {
+  auto* tree = new SceneTree(document_);
+  tree->addActions(of_selection);
+  auto* outline = new QWidget;
+  QToolBar* bar = frame_with_toolbar(outline, "", tree);
+  add_menu_button(bar, icon("add"), "Add")->addActions(add_menu->actions());
+  bar->addActions(of_selection);
+  auto* properties = new PropertyPanel(document_);
+  connect(workspace_->problems, &ProblemList::key_chosen, properties, &PropertyPanel::go_to);
 
   const auto dock = [this](const char* title, QWidget* content, Qt::DockWidgetArea area, int letters) {
     auto* holder = new QDockWidget(title);
     holder->setObjectName(title);
-    holder->setFeatures(QDockWidget::DockWidgetMovable);
+    holder->setFeatures(QDockWidget::DockWidgetMovable | QDockWidget::DockWidgetClosable);
     holder->setWidget(content);
     addDockWidget(area, holder);
     resizeDocks({holder}, {letters * fontMetrics().averageCharWidth()}, Qt::Horizontal);
   };
-  dock("Project", new SceneTree(document_), Qt::LeftDockWidgetArea, 28);
-  dock("Properties", properties_, Qt::RightDockWidgetArea, 42);
+  dock("Project", outline, Qt::LeftDockWidgetArea, 28);
+  dock("Properties", properties, Qt::RightDockWidgetArea, 44);
 }
 
-void MainWindow::build_menus() {
-  QToolBar* bar = addToolBar("Main");
-  bar->setObjectName("Main");
-  bar->setMovable(false);
-  bar->setIconSize({18, 18});
-
-  QMenu* file = menuBar()->addMenu("&File");
-  files_->populate(file, bar);
-  file->addSeparator();
-  file->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
-
-  QMenu* edit = menuBar()->addMenu("&Edit");
-  QAction* undo = document_.history().createUndoAction(this);
-  QAction* redo = document_.history().createRedoAction(this);
-  undo->setIcon(icon("undo"));
-  undo->setShortcuts(QKeySequence::Undo);
-  redo->setIcon(icon("redo"));
-  redo->setShortcuts({QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")});
-  edit->addActions({undo, redo});
-  bar->addActions({undo, redo});
-  bar->addSeparator();
-
-  add_run_actions(menuBar()->addMenu("&Run"), bar);
-}
-
-void MainWindow::add_run_actions(QMenu* menu, QToolBar* bar) {
-  QAction* run =
-      menu->addAction(icon("run", {62, 178, 104}), "Run", Qt::Key_F5, &simulation_, &Simulation::run);
-  QAction* pause = menu->addAction(icon("pause"), "Pause", Qt::Key_F6, &simulation_, &Simulation::pause);
-  QAction* reset = menu->addAction(icon("reset"), "Reset", Qt::Key_F7, &simulation_, &Simulation::reset);
-  for (QAction* action : {run, pause, reset}) {
-    bar->addAction(action);
-    bar->widgetForAction(action)->setProperty("toolButtonStyle", Qt::ToolButtonTextBesideIcon);
+void MainWindow::build_view_menu(QMenu* menu) {
+  auto* themes = new QActionGroup(menu);
+  for (const auto& [name, theme] : {std::pair{"&Dark", Theme::dark}, {"&Light", Theme::light}}) {
+    QAction* action = menu->addAction(name, this, [theme] { apply_theme(theme); });
+    action->setCheckable(true);
+    action->setChecked(current_theme() == theme);
+    themes->addAction(action);
   }
-  auto* live = new QCheckBox("Live");
-  live->setToolTip("Start again after every edit");
-  live->setChecked(simulation_.live());
-  bar->addWidget(live);
-  connect(live, &QCheckBox::toggled, &simulation_, &Simulation::set_live);
-  connect(&simulation_, &Simulation::status_changed, this, [=, this] {
-    const RunState state = simulation_.state();
-    run->setEnabled(state != RunState::running);
-    pause->setEnabled(state == RunState::running || state == RunState::preparing);
+  menu->addSeparator();
+  for (const QDockWidget* dock : findChildren<QDockWidget*>()) menu->addAction(dock->toggleViewAction());
+  menu->addAction("&Reset Layout", this, [this, first = saveState()] {
+    restoreState(first);
+    workspace_->reset_layout();
   });
 }
 

@@ -3,13 +3,12 @@
 #include <QMainWindow>
 
 #include "ui/model/simulation.hpp"
+#include "ui/window/recovery.hpp"
 
 namespace skiagram::ui {
 
 class FileActions;
-class ImagePanel;
-class PropertyPanel;
-class ScenePanel;
+class Workspace;
 
 class MainWindow : public QMainWindow {
  public:
@@ -18,26 +17,29 @@ class MainWindow : public QMainWindow {
 
   Document& document() { return document_; }
   Simulation& simulation() { return simulation_; }
+  Workspace& workspace() const { return *workspace_; }
+
+  // Restores the last layout, or shows the examples on a first start. True if lost work was recovered.
+  bool greet();
 
   // The run has stopped and every view shows its result.
   bool settled() const;
-  bool uses_interop() const;
 
  protected:
   void closeEvent(QCloseEvent* event) override;
+  void dragEnterEvent(QDragEnterEvent* event) override;
+  void dropEvent(QDropEvent* event) override;
 
  private:
-  void build_views();
-  void build_menus();
-  void add_run_actions(QMenu* menu, QToolBar* bar);
+  void build_docks(QMenu* add_menu, const QList<QAction*>& of_selection);
+  void build_view_menu(QMenu* menu);
   void show_title();
 
   Document document_;
-  Simulation simulation_{document_};
+  Recovery recovery_{document_};
+  Simulation simulation_{document_, recovery_.folder()};
   FileActions* files_;
-  ScenePanel* scene_ = nullptr;
-  ImagePanel* image_ = nullptr;
-  PropertyPanel* properties_ = nullptr;
+  Workspace* workspace_;
 };
 
 }  // namespace skiagram::ui

@@ -115,7 +115,7 @@ std::string dose_text(const Project& project, const DoseGrid& grid, const Outcom
           grid.first.z + slice, slice, length(frame.x) / units::kMmPerCm, length(frame.y) / units::kMmPerCm,
           length(frame.z) / units::kMmPerCm, grid.voxel_cm3(), grid.size.x, grid.size.y, grid.size.z,
           grid.first.x + 1, last.x, grid.first.y + 1, last.y, grid.first.z + 1, last.z),
-      37);
+      35);
   const double unit = kEvPerGramPerMgy * simulated_share(project.scan);
   const EstimateGrid& dose = outcome.dose_mgy;
   for_each_index({0, 0, slice}, {grid.size.x, grid.size.y, slice + 1}, [&](Index3 voxel) {

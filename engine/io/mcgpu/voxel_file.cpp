@@ -10,6 +10,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "engine/core/text.hpp"
 #include "engine/core/units.hpp"
 #include "engine/io/input_file.hpp"
 #include "engine/io/line_reader.hpp"
@@ -28,6 +29,11 @@ constexpr std::size_t kMostKinds = 1 << 16;
 using Kind = std::uint64_t;
 
 VoxelHeader parse_header(LineReader& lines) {
+  if (lower_case(lines.rest()).find("[section voxels") == std::string::npos) {
+    throw lines.error(
+        "There is no [SECTION VOXELS header. Give MC-GPU's voxels, or labels of one byte in a file that ends "
+        "in .raw.");
+  }
   lines.skip_to("[SECTION VOXELS");
   VoxelHeader header;
   const auto counts = lines.numbers<3>("the number of voxels along x, y and z");

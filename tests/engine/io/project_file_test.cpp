@@ -83,6 +83,8 @@ TEST(ProjectFile, ErrorsNameTheLineTheKeyAndTheRemedy) {
       {"[[bodies]]\nname = 'a'\nmaterial = 'CaCO3'", "The density of \"CaCO3\" is not known"},
       {"\n[[bodies]]\nshape = 'box'", "p.toml:2: bodies[0].name: The name is missing"},
       {"format_version = 2", "newer"},
+      {"# nothing", "The project is empty"},
+      {"[source]\nspectrum = 'file'\nfile = 'gone.spc'", "p.toml:3: source.file: "},
       {"title = " + std::string(100'000, '['), "brackets are open"}};
   for (const auto& [text, message] : cases) EXPECT_THAT(error_in(text), HasSubstr(message));
 }

@@ -98,7 +98,11 @@ TEST_P(ErrorBars, CoverAboutTwoThirdsOfSeedsMidRunAndAtTheEnd) {
 
 TEST_P(ErrorBars, HoldForExpectedImagesToo) {
   Project project = busy_project();
-  project.detector = {.distance_mm = 1150, .size_mm = {140, 140}, .pixels = {16, 16}, .image_mode = ImageMode::expected, .scatter_bins = 6};
+  project.detector = {.distance_mm = 1150,
+                      .size_mm = {140, 140},
+                      .pixels = {16, 16},
+                      .image_mode = ImageMode::expected,
+                      .scatter_bins = 6};
   project.dose = {.by_material = false, .grid = DoseGridKind::none};
   Preparer preparer;
   PhotonSolver solver(device());
@@ -108,7 +112,8 @@ TEST_P(ErrorBars, HoldForExpectedImagesToo) {
     solver.load(preparer.prepare(project));
     solver.transport(0, 30'000);
     for (const ClassSet classes : {only(ImageClass::primary), kScatterClasses}) {
-      add_grid(repeats[classes], solver.image().read(classes, ImageQuantity::mean), solver.image().read(classes, ImageQuantity::error), 1);
+      add_grid(repeats[classes], solver.image().read(classes, ImageQuantity::mean),
+               solver.image().read(classes, ImageQuantity::error), 1);
       sums.add(classes, solver.image().energy(classes));
     }
   }

@@ -135,6 +135,8 @@ TEST(Checks, NoticeABodyOutsideTheField) {
   const std::vector<Problem> warnings = check_set_up(*Preparer().prepare(project));
   ASSERT_EQ(warnings.size(), 1);
   EXPECT_EQ(warnings[0].key, "bodies[0].center_mm");
+  project.bodies[0].center_mm = {0, 600, 0};
+  EXPECT_EQ(check_set_up(*Preparer().prepare(project)).size(), 1) << "behind the detector";
 }
 
 TEST(Checks, RefuseADoseGridBeyondMemoryOrOutOfBounds) {

@@ -1,0 +1,37 @@
+#include "ui/panels/view_slider.hpp"
+
+#include <QSlider>
+
+#include "ui/support/widgets.hpp"
+
+namespace skiagram::ui {
+
+void add_view_slider(QToolBar* bar, Document& document, Simulation& simulation) {
+  auto* slider = new QSlider(Qt::Horizontal);
+  slider->setObjectName("view");
+  slider->setFixedWidth(220);
+  QLabel* number = plain_label();
+  QLabel* hint = plain_label({}, "hint");
+  const QList<QAction*> parts{bar->addSeparator(), bar->addWidget(slider), bar->addWidget(number),
+                              bar->addWidget(hint)};
+  QObject::connect(slider, &QSlider::valueChanged, &simulation,
+                   [&simulation](int view) { simulation.set_view(view); });
+
+  const auto refresh = [=, &document, &simulation] {
+    const Scan& scan = document.project().scan;
+    const ViewRange range = view_range(scan);
+    const QSignalBlocker quiet(slider);
+    for (QAction* part : parts) part->setVisible(scan.path != ScanPath::single);
+    slider->setRange(static_cast<int>(range.first), static_cast<int>(range.end) - 1);
+    if (!slider->isSliderDown()) slider->setValue(static_cast<int>(simulation.view()));
+    slider->setEnabled(!simulation.is_scanning());
+    number->setText(QString("  View %1 of 0–%2  ").arg(simulation.view()).arg(scan.views - 1));
+    hint->setText(simulation.is_scanning() || simulation.has_all_views()
+                      ? "Dose is for all views."
+                      : "Previewing this view alone. Run takes them all.");
+  };
+  QObject::connect(&simulation, &Simulation::status_changed, slider, refresh);
+  QObject::connect(&simulation, &Simulation::image_changed, slider, refresh);
+}
+
+}  // namespace skiagram::ui

@@ -1,0 +1,131 @@
+#include "ui/slices/slice_image.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/core/text.hpp"
+#include "ui/support/text.hpp"
+#include "ui/support/theme.hpp"
+
+namespace skiagram::ui {
+namespace {
+
+constexpr std::array<float, 4> kLineShares{0.1F, 0.25F, 0.5F, 0.75F};
+
+// Soft tissues get the widest part of the scale.
+int grey_of(float density) {
+  const double level = density < 0.85F ? 0.36 * std::sqrt(density / 0.85)
+                                       : 0.36 + 0.64 * (1 - std::exp(-1.9 * (density - 0.85)));
+  return static_cast<int>(std::lround(14 + 241 * level));
+}
+
+QRgb mixed(QRgb under, QRgb over, double share) {
+  const auto channel = [&](int (*of)(QRgb)) {
+    return static_cast<int>(std::lerp(of(under), of(over), share));
+  };
+  return qRgb(channel(qRed), channel(qGreen), channel(qBlue));
+}
+
+// Averages over a square, leaving out the samples that are negative.
+std::vector<float> blurred(std::vector<float> values, QSize size, int radius) {
+  for (const auto [count, step, lines, line_step] :
+       {std::array{size.width(), 1, size.height(), size.width()},
+        std::array{size.height(), size.width(), size.width(), 1}}) {
+    std::vector<float> next = values;
+    std::vector<std::pair<double, int>> sums(count + 1);
+    for (int line = 0; line < lines; ++line) {
+      const float* in = &values[static_cast<std::size_t>(line) * line_step];
+      for (int i = 0; i < count; ++i)
+        sums[i + 1] = {sums[i].first + std::max(in[i * step], 0.0F),
+                       sums[i].second + (in[i * step] >= 0 ? 1 : 0)};
+      for (int i = 0; i < count; ++i) {
+        const auto& low = sums[std::max(i - radius, 0)];
+        const auto& high = sums[std::min(i + radius + 1, count)];
+        if (in[i * step] >= 0)
+          next[line * line_step + i * step] =
+              static_cast<float>((high.first - low.first) / (high.second - low.second));
+      }
+    }
+    values = std::move(next);
+  }
+  return values;
+}
+
+// The wash shows the voxels as they are; only the lines follow a smoothed copy.
+void wash(QImage& image, const std::vector<float>& shares, int smoothing_pixels) {
+  std::array<QRgb, 256> colours{};
+  for (std::size_t i = 0; i < colours.size(); ++i)
+    colours.at(i) = colour_at(ColourMap::heat, static_cast<double>(i) / 255).rgb();
+  const auto colour_of = [&](float share) {
+    return colours.at(static_cast<std::size_t>(255 * std::min(share, 1.0F)));
+  };
+  const std::vector<float> smooth =
+      blurred(blurred(shares, image.size(), smoothing_pixels), image.size(), smoothing_pixels / 2);
+  const auto band = [&](std::size_t i) {
+    return std::ranges::upper_bound(kLineShares, smooth[i]) - kLineShares.begin();
+  };
+  auto* pixels = reinterpret_cast<QRgb*>(image.bits());
+  for (std::size_t i = 0; i < shares.size(); ++i) {
+    if (shares[i] < 0) continue;
+    pixels[i] = mixed(pixels[i], colour_of(shares[i]), std::min(0.62, 12.0 * shares[i]));
+    for (const std::size_t other : {i + 1, i + image.width()}) {
+      if (other < shares.size() && shares[other] >= 0 && band(other) != band(i)) {
+        pixels[i] = mixed(colour_of(kLineShares.at(std::min(band(other), band(i)))), 0xffffff, 0.6);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+DoseScale::DoseScale(const DoseSnapshot& dose) : shading{ColourMap::heat, {}, false} {
+  const QStringList words = qt(format_si(dose.reference_mgy / 1000, "Gy")).split(' ');
+  shading.range.high = words[0].toFloat();
+  unit = words[1] + " per photon";
+}
+
+Estimate dose_at(const DoseSnapshot& dose, Vec3 point) {
+  const Index3 voxel = floor_indices(dose.to_world.inverse().point(point).as<float>());
+  if (!within(voxel, dose.mgy.size)) return {};
+  return {dose.mgy.means[flat_index(voxel, dose.mgy.size)],
+          dose.mgy.errors[flat_index(voxel, dose.mgy.size)]};
+}
+
+QImage render_slice(const SliceRequest& request) {
+  QImage image(request.pixels, QImage::Format_RGB32);
+  const DoseSnapshot* dose = request.dose && request.dose->reference_mgy > 0 ? request.dose.get() : nullptr;
+  const Frame to_voxels = dose != nullptr ? dose->to_world.inverse() : Frame{};
+  const double pixel_mm = request.page.width() / image.width();
+  std::vector<float> shares(static_cast<std::size_t>(image.width()) * image.height(), -1);
+  auto* pixels = reinterpret_cast<QRgb*>(image.bits());
+  Matter last{-1};
+  QRgb colour = 0;
+  for (std::size_t i = 0; i < shares.size(); ++i) {
+    const Index3 at = grid_index(
+        i, {static_cast<std::uint32_t>(image.width()), static_cast<std::uint32_t>(image.height()), 1});
+    const Vec3 point =
+        request.plane.to_world(request.page.topLeft() + QPointF(at.x + 0.5, at.y + 0.5) * pixel_mm);
+    const Matter matter = request.geometry ? request.geometry->find(point).matter : Matter{};
+    if (matter != last) {
+      last = matter;
+      const int grey = grey_of(matter.density);
+      colour = matter.region == Matter::kSurroundings ? kCanvas.rgb()
+                                                      : qRgb(grey, grey, grey + (grey < 250 ? 4 : 0));
+      if (request.colours_labels && matter.region != Matter::kSurroundings)
+        colour = mixed(colour, QColor::fromHsv(matter.region * 137 % 360, 200, 230).rgb(), 0.25);
+    }
+    pixels[i] = colour;
+    // Gas takes so few deposits that its dose would be only speckle.
+    if (dose == nullptr ||
+        (request.geometry && (matter.region == Matter::kSurroundings || matter.density < 0.02F)))
+      continue;
+    const Index3 voxel = floor_indices(to_voxels.point(point).as<float>());
+    if (within(voxel, dose->mgy.size))
+      shares[i] = dose->mgy.means[flat_index(voxel, dose->mgy.size)] / dose->reference_mgy;
+  }
+  if (dose != nullptr)
+    wash(image, shares, std::clamp(static_cast<int>(length(dose->to_world.x) / pixel_mm) + 2, 2, 8));
+  return image;
+}
+
+}  // namespace skiagram::ui

@@ -1,0 +1,186 @@
+#include "ui/slices/slices_panel.hpp"
+
+#include <algorithm>
+
+#include "engine/core/text.hpp"
+#include "ui/support/overlay.hpp"
+#include "ui/support/text.hpp"
+#include "ui/support/widgets.hpp"
+
+namespace skiagram::ui {
+namespace {
+
+QString probe_text(const SliceScene& slices, const Scene* scene) {
+  QStringList parts;
+  if (scene != nullptr && !slices.bounds.empty()) {
+    const Matter matter = scene->geometry->find(slices.cursor).matter;
+    parts << qt(scene->inventory.regions[matter.region].material);
+  }
+  if (const Estimate dose = slices.dose ? dose_at(*slices.dose, slices.cursor) : Estimate{}; dose.mean > 0) {
+    parts << QString("%1 ± %2 %")
+                 .arg(qt(format_si(dose.mean / 1000, "Gy")))
+                 .arg(100 * dose.relative_error(), 0, 'f', 1);
+  }
+  return parts.join(", ");
+}
+
+}  // namespace
+
+SlicesPanel::SlicesPanel(Document& document, Simulation& simulation)
+    : document_(&document),
+      simulation_(&simulation),
+      voxels_(document, simulation, this),
+      probe_(plain_label({}, "hint")) {
+  auto* content = new QWidget;
+  auto* grid = new QGridLayout(content);
+  grid->setContentsMargins({});
+  grid->setHorizontalSpacing(1);
+  grid->setVerticalSpacing(0);
+  grid->addWidget(options_, 0, 0, 1, 3);
+  for (const int axis : {2, 1, 0}) {
+    auto* view = views_.emplace_back(new SliceView(axis, scene_));
+    grid->addWidget(view, 1, 2 - axis);
+    connect(view, &SliceView::stroked, this, &SlicesPanel::apply_stroke);
+    connect(view, &SliceView::cursor_moved, this, [this](Vec3 point) {
+      for (int i = 0; i < 3; ++i)
+        scene_.cursor[i] = std::clamp(point[i], scene_.bounds.low[i], scene_.bounds.high[i]);
+      cursor_is_placed_ = true;
+      refresh();
+    });
+    connect(view, &SliceView::zoomed, this, [this](double factor) {
+      scene_.zoom = std::clamp(scene_.zoom * factor, 1.0, 64.0);
+      scene_.focus = scene_.cursor;
+      refresh();
+    });
+  }
+  grid->addWidget(footer_, 2, 0, 1, 3);
+  grid->setRowStretch(1, 1);
+  footer_->setFixedHeight(fontMetrics().height() + 17);
+  new Overlay(footer_, [this](QPainter& painter) { draw_footer(painter, footer_->rect()); });
+  build_tools(frame_with_toolbar(this, "Slices", content), options_);
+
+  connect(&document, &Document::loaded, this, [this] {
+    cursor_is_placed_ = false;
+    scene_.zoom = 1;
+  });
+  connect(&document, &Document::changed, this, &SlicesPanel::follow_document);
+  connect(&document, &Document::selection_changed, this, &SlicesPanel::follow_document);
+  connect(&simulation, &Simulation::scene_changed, this, &SlicesPanel::follow_simulation);
+  connect(&simulation, &Simulation::dose_changed, this, &SlicesPanel::follow_simulation);
+}
+
+bool SlicesPanel::busy() const {
+  return std::ranges::any_of(views_, &SliceView::busy);
+}
+
+void SlicesPanel::build_tools(QToolBar* bar, QToolBar* options) {
+  tools_ =
+      add_tools(bar,
+                {{"pointer", "Place the cursor", ""},
+                 {"brush", "Paint voxels", ""},
+                 {"fill", "Fill voxels", ""},
+                 {"crop", "Crop voxels", ""}},
+                [this](int tool) {
+                  scene_.tool = static_cast<SliceTool>(tool);
+                  options_->setVisible(scene_.tool == SliceTool::brush || scene_.tool == SliceTool::fill);
+                  refresh();
+                });
+  probe_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+  probe_->setMinimumWidth(1);
+  probe_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+  bar->addWidget(probe_);
+
+  options->hide();
+  options->setIconSize({16, 16});
+  label_->setObjectName("label");
+  label_->setToolTip("The label to paint with");
+  label_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  label_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+  options->addWidget(label_);
+  options->addAction(icon("add"), "New label…", this, [this] {
+    voxels_.add_label();
+    label_->setCurrentIndex(label_->count() - 1);
+  });
+  options->addAction(icon("threshold"), "Threshold…", this,
+                     [this] { voxels_.threshold(label_->currentIndex()); });
+  for (const auto& [box, prefix, help] :
+       {std::tuple{brush_, "Ø ", "The brush's diameter"},
+        {depth_, "depth ", "How far through the slices a tool reaches; 0 is one layer of voxels"}}) {
+    box->setPrefix(prefix);
+    box->setSuffix(" mm");
+    box->setToolTip(help);
+    box->setDecimals(1);
+    box->setRange(0, 999);
+    box->setValue(scene_.brush_mm);
+    box->setButtonSymbols(QAbstractSpinBox::NoButtons);
+    options->addWidget(box);
+  }
+  connect(brush_, &QDoubleSpinBox::valueChanged, this, [this](double mm) { scene_.brush_mm = mm; });
+}
+
+void SlicesPanel::follow_document() {
+  const std::optional<std::size_t> target = voxels_.target();
+  if (!target && scene_.tool != SliceTool::cursor) tools_[0]->trigger();
+  for (QAction* tool : tools_.mid(1)) {
+    tool->setEnabled(target.has_value());
+    tool->setToolTip(tool->text() + (target ? "" : " (first use Edit > Turn Bodies into Voxels)"));
+  }
+  QStringList labels;
+  for (const std::string& material :
+       target ? document_->project().bodies[*target].materials : std::vector<std::string>{})
+    labels << qt(material);
+  const int chosen = label_->currentIndex();
+  label_->clear();
+  label_->addItems(labels);
+  label_->setCurrentIndex(chosen >= 0 && chosen < labels.size() ? chosen
+                                                                : static_cast<int>(labels.size()) - 1);
+}
+
+void SlicesPanel::follow_simulation() {
+  const auto& scene = simulation_->status().scene;
+  scene_.geometry = scene ? scene->geometry : nullptr;
+  scene_.dose = simulation_->dose();
+  scene_.bounds = scene && !scene->geometry->layout().pieces.empty() ? scene->geometry->bounds() : Bounds{};
+  if (!scene && scene_.dose && !scene_.dose->mgy.means.empty())
+    scene_.bounds = Bounds{{}, scene_.dose->mgy.size.as<double>()}.mapped(scene_.dose->to_world);
+  if (!scene_.bounds.empty() &&
+      (!cursor_is_placed_ || !scene_.bounds.overlaps({scene_.cursor, scene_.cursor})))
+    scene_.cursor = scene_.bounds.centre();
+  refresh();
+}
+
+void SlicesPanel::refresh() {
+  for (SliceView* view : views_) view->refresh();
+  probe_->setText(probe_text(scene_, simulation_->status().scene.get()));
+  footer_->update();
+}
+
+void SlicesPanel::apply_stroke(int axis, const std::vector<Vec3>& path) {
+  const Slab slab{axis, scene_.cursor[axis], depth_->value()};
+  const auto label = static_cast<std::uint32_t>(std::max(label_->currentIndex(), 0));
+  if (scene_.tool == SliceTool::brush) voxels_.paint(slab, path, brush_->value(), label);
+  if (scene_.tool == SliceTool::fill) voxels_.fill(slab, path.back(), label);
+  if (scene_.tool != SliceTool::crop) return;
+  Bounds keep;
+  for (const Vec3 corner : {path.front(), path.back()}) keep.include({corner, corner});
+  keep.low[axis] = scene_.bounds.low[axis];
+  keep.high[axis] = scene_.bounds.high[axis];
+  voxels_.crop(keep);
+}
+
+void SlicesPanel::draw_footer(QPainter& painter, const QRectF& area) const {
+  painter.fillRect(area, kCanvas);
+  if (scene_.dose && scene_.dose->reference_mgy > 0 && scene_.tool == SliceTool::cursor) {
+    const DoseScale scale(*scene_.dose);
+    draw_colour_bar(painter, area, scale.shading, scale.unit + "; lines at 10, 25, 50, 75 %");
+    return;
+  }
+  QString hint =
+      document_->project().dose.grid == DoseGridKind::none ? "For a dose map, choose a grid under Dose." : "";
+  if (scene_.bounds.empty()) hint = "Use the Add menu to put a body in the beam.";
+  if (scene_.tool != SliceTool::cursor) hint = "The right button moves the cursor.";
+  painter.setPen(QColor(160, 168, 180));
+  painter.drawText(area, Qt::AlignCenter, hint);
+}
+
+}  // namespace skiagram::ui

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <QMenu>
+#include <QToolBar>
+
+#include "ui/window/workspace.hpp"
+
+// The menus' entries. Some also go on a toolbar.
+namespace skiagram::ui {
+
+void fill_export_menu(QMenu* menu, Workspace& workspace, FileActions& files);
+
+// Returns the actions that apply to the selected body or material.
+QList<QAction*> fill_edit_menu(QMenu* menu, QToolBar* bar, Document& document, Workspace& workspace);
+void fill_add_menu(QMenu* menu, Document& document);
+void fill_run_menu(QMenu* menu, QToolBar* bar, Simulation& simulation);
+void fill_help_menu(QMenu* menu, Workspace& workspace);
+
+}  // namespace skiagram::ui

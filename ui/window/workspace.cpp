@@ -1,0 +1,70 @@
+#include "ui/window/workspace.hpp"
+
+#include "ui/image/image_panel.hpp"
+#include "ui/panels/dose_table_view.hpp"
+#include "ui/panels/problem_list.hpp"
+#include "ui/plots/material_view.hpp"
+#include "ui/plots/run_plots.hpp"
+#include "ui/scene/scene_panel.hpp"
+#include "ui/slices/slices_panel.hpp"
+#include "ui/window/file_actions.hpp"
+#include "ui/window/gallery.hpp"
+
+namespace skiagram::ui {
+
+Workspace::Workspace(Document& document, Simulation& simulation, FileActions& files)
+    : QSplitter(Qt::Vertical),
+      scene(new ScenePanel(document, simulation)),
+      image(new ImagePanel(simulation, *measurements)),
+      slices(new SlicesPanel(document, simulation)),
+      problems(new ProblemList(document, simulation)),
+      gallery_(make_gallery([&files](const QString& name) { files.open_built_in(name); })) {
+  setObjectName("rows");
+  for (const auto& [name, left, right] :
+       {std::tuple<const char*, QWidget*, QWidget*>{"upper row", scene, image},
+        {"lower row", slices, tabs}}) {
+    auto* row = new QSplitter(this);
+    row->setObjectName(name);
+    row->addWidget(left);
+    row->addWidget(right);
+  }
+  measurements->setParent(this);
+
+  QWidget* profile = make_profile_plot(simulation, *measurements);
+  QWidget* regions = make_region_table(simulation, *measurements);
+  QWidget* material = new MaterialView(document, simulation);
+  tabs->setDocumentMode(true);
+  tabs->addTab(new DoseTableView(simulation), "Dose");
+  tabs->addTab(make_spectrum_plot(simulation), "Spectrum");
+  tabs->addTab(profile, "Profile");
+  tabs->addTab(regions, "Regions");
+  tabs->addTab(make_convergence_plot(simulation), "Error");
+  tabs->addTab(material, "Material");
+  tabs->addTab(problems, "Problems");
+  tabs->addTab(gallery_, "Examples");
+
+  connect(measurements, &Measurements::region_added, this, [=, this] { tabs->setCurrentWidget(regions); });
+  connect(measurements, &Measurements::line_drawn, this, [=, this] { tabs->setCurrentWidget(profile); });
+  connect(&document, &Document::loaded, measurements, &Measurements::clear);
+  connect(&document, &Document::selection_changed, this, [=, this, &document] {
+    if (document.selected_in("materials")) tabs->setCurrentWidget(material);
+  });
+  connect(problems, &ProblemList::file_missing, &files, &FileActions::relink);
+  connect(problems, &ProblemList::counts_changed, this, [this](int count, bool has_error) {
+    tabs->setTabText(tabs->indexOf(problems), count > 0 ? QString("Problems %1").arg(count) : "Problems");
+    if (has_error) tabs->setCurrentWidget(problems);
+  });
+  reset_layout();
+}
+
+void Workspace::reset_layout() {
+  setSizes({6100, 3900});
+  static_cast<QSplitter*>(widget(0))->setSizes({4800, 5200});
+  static_cast<QSplitter*>(widget(1))->setSizes({4800, 5200});
+}
+
+bool Workspace::busy() const {
+  return scene->view().busy() || slices->busy();
+}
+
+}  // namespace skiagram::ui
