@@ -28,7 +28,7 @@ DisplayRange display_range(std::span<const float> values) {
     return *place;
   };
   const float high = quantile(0.997);
-  return {std::min(quantile(0.01), 0.8F * high), high};
+  return {std::min(quantile(0.01), 0.5F * high), high};
 }
 
 float reference_dose(std::span<const float> doses, std::span<const float> masses) {

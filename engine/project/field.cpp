@@ -45,6 +45,8 @@ Numbers numbers_in(const Value& value) {
 }
 
 std::string Field::label() const {
+  if (key == "nist") return "NIST name";
+  if (key == "mcgpu_file") return "MC-GPU file";
   std::string label(key.substr(0, key.size() - suffix_of(key).suffix.size()));
   std::ranges::replace(label, '_', ' ');
   label.front() = static_cast<char>(std::toupper(label.front()));

@@ -103,7 +103,8 @@ void check_bodies_are_lit(const Scene& scene, std::vector<Problem>& warnings) {
       lit = !outside_field(bodies[i], view_geometry(scene.project, view));
     if (lit) continue;
     warnings.push_back({Severity::warning, fmt::format("bodies[{}].center_mm", i),
-                        fmt::format("{} is outside the field or behind the detector. Check the positions and their units, if it should be imaged.",
+                        fmt::format("{} is outside the field or behind the detector. Check the positions and "
+                                    "their units, if it should be imaged.",
                                     in_quotes(scene.project.bodies[i].name))});
   }
 }

@@ -62,10 +62,12 @@ void rest(double seconds) {
 void measure(TimedApplication& application, MainWindow& window, Study study) {
   Revision drawn = 0;
   int new_images = 0;
-  QObject::connect(&window.workspace().image->view(), &ImageView::drawn, [&](Revision revision) {
-    new_images += revision > drawn ? 1 : 0;
-    drawn = revision;
-  });
+  const QObject while_measuring;
+  QObject::connect(&window.workspace().image->view(), &ImageView::drawn, &while_measuring,
+                   [&](Revision revision) {
+                     new_images += revision > drawn ? 1 : 0;
+                     drawn = revision;
+                   });
   Simulation& simulation = window.simulation();
   const auto shown = [&] {
     return drawn == simulation.revision() || simulation.state() == RunState::invalid;
@@ -107,7 +109,6 @@ void measure(TimedApplication& application, MainWindow& window, Study study) {
   rest(3);
   fmt::print("dragging the tube: {:.1f} new images a second\n", new_images / dragging.seconds());
   application.report("while dragging");
-  window.workspace().image->view().disconnect();
 }
 
 }  // namespace

@@ -96,6 +96,7 @@ void Window::click_tool(const QString& name) {
   for (QToolButton* button : window->findChildren<QToolButton*>()) {
     if (!button->isVisible() || !button->text().startsWith(name)) continue;
     QTest::mouseClick(button, Qt::LeftButton);
+    QCoreApplication::processEvents();
     return;
   }
   for (const QAction* action : window->findChildren<QAction*>()) {
@@ -138,9 +139,9 @@ void Window::when_dialog_opens(const std::function<void(QWidget*)>& act) {
 void Window::answer_file_dialog(const std::filesystem::path& file) {
   when_dialog_opens([file](QWidget* dialog) {
     auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
-    name->setFocus();
-    name->selectAll();
-    QTest::keyClicks(name, qt(file.string()));
+    // Pasted, since typing would race with the dialog's completion.
+    for (QAbstractItemView* files : dialog->findChildren<QAbstractItemView*>()) files->clearSelection();
+    name->setText(qt(file.string()));
     QTest::keyClick(name, Qt::Key_Return);
   });
 }

@@ -63,7 +63,11 @@ TEST_F(Editing, BuildsAStudyFromNothingSavesItReopensItAndUndoesItAll) {
   press("Ctrl+Up");
   ASSERT_TRUE(settle());
   ASSERT_EQ(simulation().state(), RunState::finished);
-  EXPECT_EQ(project().bodies.at(0).material, "contrast") << "renaming a material follows its uses";
+  choose_in_tree("contrast");
+  type_into("name", "iodinated");
+  ASSERT_TRUE(settle());
+  EXPECT_EQ(project().bodies.at(0).material, "water");
+  EXPECT_EQ(project().bodies.at(1).material, "iodinated") << "a material's uses follow its name";
   EXPECT_EQ(project().bodies.at(1).name, "Sphere 2");
   const Project built = project();
   const std::vector<float> image = shown_image();
@@ -157,6 +161,7 @@ TEST_F(Editing, PaintsFillsThresholdsAndCropsVoxelsAndSavesThemBeside) {
   EXPECT_EQ(voxels_of("lung"), stroke);
 
   click_tool("Crop");
+  ASSERT_TRUE(settle());
   drag(axial, axial->on_screen({0, -52, 0}), axial->on_screen({52, 52, 0}));
   EXPECT_EQ(project().bodies[0].volume->size, (Index3{25, 50, 50}));
   ASSERT_TRUE(settle());

@@ -74,8 +74,11 @@ void NumberBox::paintEvent(QPaintEvent* event) {
   QLineEdit::paintEvent(event);
   // Only a range that a slider could span is worth drawing.
   if (range_.high - range_.low > 1000) return;
-  const double share = (value_ - range_.low) / (range_.high - range_.low);
-  QPainter(this).fillRect(QRectF(2, height() - 4, (width() - 4) * share, 2), kAccent);
+  const auto place = [this](double value) {
+    return 2 + (width() - 4) * (value - range_.low) / (range_.high - range_.low);
+  };
+  const double start = place(std::max(range_.low, 0.0));
+  QPainter(this).fillRect(QRectF(start, height() - 4, place(value_) - start, 2).normalized(), kAccent);
 }
 
 void NumberBox::mousePressEvent(QMouseEvent* event) {

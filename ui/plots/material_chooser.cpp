@@ -70,7 +70,10 @@ void choose_material_to_add(Document& document, QWidget* parent) {
   QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
   if (dialog.exec() != QDialog::Accepted || list->currentRow() < 0) return;
 
-  const std::vector<Material> needed = with_ingredients(offers[list->currentRow()].material, own);
+  const Offer& chosen = offers[list->currentRow()];
+  std::vector<Material> needed = with_ingredients(chosen.material, own);
+  // Under the library's own name, the copy would change every body that uses the original.
+  if (chosen.origin == "built in" || chosen.origin == "NIST") needed.front().name.insert(0, "my ");
   document.history().beginMacro("Add material");
   for (const Material& ingredient : std::span(needed).subspan(1)) {
     if (std::ranges::count(document.project().materials, ingredient.name, &Material::name) == 0)

@@ -88,7 +88,9 @@ class RegionTable final : public QTreeWidget, public Tabular {
     setHeaderLabels({"Region", "Pixels", "Mean", "Deviation", "CNR"});
     headerItem()->setToolTip(4, "The difference from region 1's mean, over region 1's deviation");
     header()->setSectionResizeMode(QHeaderView::Stretch);
+    header()->setStretchLastSection(false);
     setRootIsDecorated(false);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   }
 
   Table table() const override { return rows_; }
@@ -102,10 +104,10 @@ class RegionTable final : public QTreeWidget, public Tabular {
       const bool has_contrast = number > 1 && std::isfinite(contrast);
       rows_.push_back(
           {number, region.pixels, region.mean, region.deviation, has_contrast ? Cell{contrast} : Cell{""}});
-      new QTreeWidgetItem(this, {number > 1 ? QString::number(number) : "1 (background)",
-                                 QString::number(region.pixels, 'f', 0), QString::number(region.mean, 'g', 4),
-                                 QString::number(region.deviation, 'g', 3),
-                                 has_contrast ? QString::number(contrast, 'g', 3) : "–"});
+      new QTreeWidgetItem(
+          this, {number > 1 ? QString::number(number) : "1 (ref.)", QString::number(region.pixels, 'f', 0),
+                 QString::number(region.mean, 'g', 4), QString::number(region.deviation, 'g', 3),
+                 has_contrast ? QString::number(contrast, 'g', 3) : "–"});
     }
     if (!regions.empty()) return;
     auto* hint = new QTreeWidgetItem(this, {"Draw regions on the image with the dashed-box tool."});

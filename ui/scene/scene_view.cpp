@@ -207,6 +207,8 @@ void SceneView::draw_legend(QPainter& painter) const {
   double y = height() - 6 - line * static_cast<double>(entries.size());
   painter.setPen(kCanvasText);
   for (const auto& [colour, text] : entries) {
+    const double left = width() - 25 - painter.fontMetrics().horizontalAdvance(text);
+    painter.fillRect(QRectF(left, y, width() - 4 - left, line), QColor(16, 18, 22, 170));
     painter.fillRect(QRectF(width() - 16, y + line / 2 - 4, 8, 8), colour);
     painter.drawText(QRectF(0, y, width() - 21, line), Qt::AlignRight, text);
     y += line;

@@ -19,7 +19,10 @@ SliceView::SliceView(int axis, const SliceScene& scene) : axis_(axis), scene_(&s
 QRectF SliceView::page() const {
   const QRectF all =
       QRectF(plane().to_page(scene_->bounds.low), plane().to_page(scene_->bounds.high)).normalized();
-  QRectF shown({}, QSizeF(size()).scaled(all.size() * 1.06, Qt::KeepAspectRatioByExpanding) / scene_->zoom);
+  // The captions keep a line above and below.
+  const double clear_height = std::max(height() - 2 * fontMetrics().height() - 8, 20);
+  QRectF shown({}, QSizeF(size()) * std::max(1.06 * all.width() / width(), all.height() / clear_height) /
+                       scene_->zoom);
   const QPointF focus = plane().to_page(scene_->focus);
   shown.moveCenter(focus + (all.center() - focus) / scene_->zoom);
   return shown;

@@ -72,6 +72,7 @@ QTabBar::tab { background: transparent; color: palette(placeholder-text); paddin
 QTabBar::tab:hover { color: palette(text); }
 QTabBar::tab:selected { color: palette(text); border-bottom-color: palette(highlight); }
 QToolButton::menu-indicator { image: none; }
+QCheckBox::indicator:unchecked, QTreeView::indicator:unchecked { border: 1px solid palette(placeholder-text); background: palette(base); }
 QTreeView, QListView { border: 0; }
 QTreeView::item { padding: 2px 0; }
 QLabel[role="hint"] { color: palette(placeholder-text); }

@@ -1,6 +1,7 @@
 #include "ui/window/gallery.hpp"
 
 #include <QDir>
+#include <QPainter>
 #include <QStandardPaths>
 
 #include "engine/io/project_file.hpp"
@@ -15,6 +16,13 @@ std::string resource(const QString& name) {
   return file.open(QIODevice::ReadOnly) ? file.readAll().toStdString() : "";
 }
 
+QPixmap squared(const QPixmap& picture) {
+  QPixmap square(256, 256);
+  square.fill(Qt::black);
+  QPainter(&square).drawPixmap(square.rect().center() - picture.rect().center(), picture);
+  return square;
+}
+
 }  // namespace
 
 QListWidget* make_gallery(const std::function<void(const QString&)>& open) {
@@ -24,12 +32,12 @@ QListWidget* make_gallery(const std::function<void(const QString&)>& open) {
   list->setMovement(QListView::Static);
   list->setSelectionMode(QAbstractItemView::NoSelection);
   list->setIconSize({76, 76});
-  list->setGridSize({list->fontMetrics().averageCharWidth() * 21, 88 + list->fontMetrics().height()});
+  list->setGridSize({list->fontMetrics().averageCharWidth() * 18, 88 + list->fontMetrics().height()});
   for (const QFileInfo& file : QDir(":/examples").entryInfoList({"*.toml"})) {
     const std::string text = resource(file.fileName());
     const QPixmap picture(":/examples/" + file.baseName() + ".png");
-    auto* item = new QListWidgetItem(picture.scaled(152, 152, Qt::KeepAspectRatio, Qt::SmoothTransformation),
-                                     qt(parse_project(text, "example.toml").project.title), list);
+    auto* item =
+        new QListWidgetItem(squared(picture), qt(parse_project(text, "example.toml").project.title), list);
     item->setToolTip(as_plain_html(text.substr(2, text.find('\n') - 2)));
     item->setData(Qt::UserRole, file.baseName());
   }

@@ -77,7 +77,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
   QSettings settings;
   settings.setValue("layout/geometry", saveGeometry());
   settings.setValue("layout/window", saveState());
-  for (const QSplitter* splitter : workspace_->findChildren<QSplitter*>() << workspace_)
+  for (const QSplitter* splitter : findChildren<QSplitter*>())
     settings.setValue("layout/" + splitter->objectName(), splitter->saveState());
 }
 
