@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -17,16 +18,25 @@ class Mirror {
   template <class T>
   const T* operator()(const std::vector<T>& table) {
     bytes_ += table.size() * sizeof(T);
+    const auto [entry, is_new] = copies_.try_emplace(table.data());
     if (!device_.is_cuda()) return table.data();
-    Allocation& copy = copies_.emplace_back(device_, table.size() * sizeof(T));
-    copy.write(table.data());
-    return static_cast<const T*>(copy.data());
+    if (is_new) {
+      entry->second = Allocation(device_, table.size() * sizeof(T));
+      entry->second.write(table.data());
+    }
+    return static_cast<const T*>(entry->second.data());
+  }
+
+  // Frees all copies but those of the tables that `other` has seen.
+  void keep_only(const Mirror& other) {
+    std::erase_if(copies_, [&other](const auto& entry) { return !other.copies_.contains(entry.first); });
+    own_.clear();
   }
 
   // For a table that is made for this device, because it points into other mirrored tables.
   template <class T>
   const T* own(const std::vector<T>& table) {
-    Allocation& copy = copies_.emplace_back(device_, table.size() * sizeof(T));
+    Allocation& copy = own_.emplace_back(device_, table.size() * sizeof(T));
     copy.write(table.data());
     return static_cast<const T*>(copy.data());
   }
@@ -35,7 +45,8 @@ class Mirror {
 
  private:
   Device device_;
-  std::vector<Allocation> copies_;
+  std::map<const void*, Allocation> copies_;  // by their originals
+  std::vector<Allocation> own_;
   std::uint64_t bytes_ = 0;
 };
 
@@ -43,10 +54,15 @@ class Mirror {
 template <class Part>
 class Resident {
  public:
-  const typename Part::View& on(const Device& device, const std::shared_ptr<const Part>& part) {
+  const Part::View& on(const Device& device, const std::shared_ptr<const Part>& part) {
     if (part != part_) {
+      // The old part is still alive, so a table at the same address is the same table, such as the voxels
+      // of a body that has only moved.
+      Mirror needed;
+      part->view(needed);
+      if (!part_) mirror_ = Mirror(device);
+      mirror_.keep_only(needed);
       part_.reset();
-      mirror_ = Mirror(device);
       view_ = part->view(mirror_);
       part_ = part;
     }
@@ -56,7 +72,7 @@ class Resident {
  private:
   std::shared_ptr<const Part> part_;
   Mirror mirror_;
-  typename Part::View view_{};
+  Part::View view_{};
 };
 
 }  // namespace skiagram

@@ -112,30 +112,50 @@ class PieceInGrid {
   Bounds grid_;
 };
 
-std::vector<CellReport> survey(const Layout& layout, const Frame& grid_to_world, Index3 size) {
-  std::vector<PieceInGrid> pieces;
-  pieces.reserve(layout.pieces.size());
-  for (const Piece& piece : layout.pieces) pieces.emplace_back(piece, grid_to_world, size);
+// Numbers values in the order in which they first come.
+template <class Value>
+class Numbering {
+ public:
+  std::uint32_t number_of(const Value& value) {
+    if (!values_.empty() && values_[last_] == value) return last_;
+    const auto [entry, is_new] = numbers_.try_emplace(value, values_.size());
+    if (is_new) values_.push_back(value);
+    return last_ = entry->second;
+  }
 
-  std::vector<CellReport> reports(element_count(size));
-  tbb::parallel_for(std::uint32_t{0}, size.z, [&](std::uint32_t z) {
+  const std::vector<Value>& values() const { return values_; }
+
+ private:
+  std::map<Value, std::uint32_t> numbers_;
+  std::vector<Value> values_;
+  std::uint32_t last_ = 0;
+};
+
+// One layer of cells, which can be surveyed beside the others.
+struct Layer {
+  Numbering<std::vector<std::uint32_t>> lists;
+  Numbering<DensityBounds> contents;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> numbers;  // of each cell's list and content
+
+  void survey(const std::vector<PieceInGrid>& pieces, Matter surroundings, Index3 size, std::uint32_t z) {
+    std::vector<CellReport> reports(std::size_t{size.x} * size.y);
     for (auto number = static_cast<std::uint32_t>(pieces.size()); number-- > 0;) {
       const auto [first, end] = pieces[number].cells();
       if (z < first.z || z >= end.z) continue;
       for_each_index({first.x, first.y, z}, {end.x, end.y, z + 1}, [&](Index3 cell) {
-        CellReport& report = reports[flat_index(cell, size)];
+        CellReport& report = reports[cell.y * size.x + cell.x];
         if (!report.filled()) pieces[number].report(number, cell, report);
       });
     }
-    for_each_index({0, 0, z}, {size.x, size.y, z + 1}, [&](Index3 cell) {
-      CellReport& report = reports[flat_index(cell, size)];
-      if (report.filled()) return;
-      report.candidates.push_back(CellGrid::kNoPiece);
-      report.content.include({layout.surroundings.material, layout.surroundings.density});
-    });
-  });
-  return reports;
-}
+    for (CellReport& report : reports) {
+      if (!report.filled()) {
+        report.candidates.push_back(CellGrid::kNoPiece);
+        report.content.include({surroundings.material, surroundings.density});
+      }
+      numbers.emplace_back(lists.number_of(report.candidates), contents.number_of(report.content));
+    }
+  }
+};
 
 }  // namespace
 
@@ -157,28 +177,32 @@ CellGrid::CellGrid(const Layout& layout) {
   size = bounds.empty() ? Index3{1, 1, 1} : cell_counts(bounds.size());
   if (bounds.empty()) bounds = Bounds::around({}, {1, 1, 1});
 
-  const std::vector<CellReport> reports =
-      survey(layout, Frame::translation(bounds.low) * Frame::scaling(cell_mm()), size);
-  std::map<std::vector<std::uint32_t>, std::uint32_t> known_lists;
-  std::map<DensityBounds, std::uint32_t> known_contents;
-  const CellReport* last = nullptr;
-  for (const CellReport& report : reports) {
-    if (last != nullptr && report.candidates == last->candidates) {
-      first_candidate.push_back(first_candidate.back());
-    } else {
-      const auto [list, is_new] = known_lists.try_emplace(report.candidates, candidates.size());
-      if (is_new) std::ranges::copy(report.candidates, std::back_inserter(candidates));
-      first_candidate.push_back(list->second);
+  std::vector<PieceInGrid> pieces;
+  pieces.reserve(layout.pieces.size());
+  for (const Piece& piece : layout.pieces)
+    pieces.emplace_back(piece, Frame::translation(bounds.low) * Frame::scaling(cell_mm()), size);
+  std::vector<Layer> layers(size.z);
+  tbb::parallel_for(std::uint32_t{0}, size.z,
+                    [&](std::uint32_t z) { layers[z].survey(pieces, layout.surroundings, size, z); });
+
+  std::map<std::vector<std::uint32_t>, std::uint32_t> starts_of_lists;
+  Numbering<DensityBounds> all_contents;
+  for (const Layer& layer : layers) {
+    std::vector<std::uint32_t> starts;
+    for (const std::vector<std::uint32_t>& list : layer.lists.values()) {
+      const auto [entry, is_new] = starts_of_lists.try_emplace(list, candidates.size());
+      if (is_new) candidates.insert(candidates.end(), list.begin(), list.end());
+      starts.push_back(entry->second);
     }
-    if (last != nullptr && report.content == last->content) {
-      content_of.push_back(content_of.back());
-    } else {
-      const auto [content, is_new] = known_contents.try_emplace(report.content, contents.size());
-      if (is_new) contents.push_back(report.content);
-      content_of.push_back(content->second);
+    std::vector<std::uint32_t> numbers;
+    for (const DensityBounds& content : layer.contents.values())
+      numbers.push_back(all_contents.number_of(content));
+    for (const auto& [list, content] : layer.numbers) {
+      first_candidate.push_back(starts[list]);
+      content_of.push_back(numbers[content]);
     }
-    last = &report;
   }
+  contents = all_contents.values();
 }
 
 }  // namespace skiagram

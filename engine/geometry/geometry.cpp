@@ -1,7 +1,5 @@
 #include "engine/geometry/geometry.hpp"
 
-#include <map>
-
 namespace skiagram {
 namespace {
 
@@ -29,12 +27,10 @@ Geometry::Found Geometry::find(Vec3 world) const {
 
 Geometry::View Geometry::view(Mirror& mirror) const {
   std::vector<Voxels> volumes;
-  std::map<const VoxelVolume*, const std::uint8_t*> mirrored;
   for (const Piece& piece : layout_.pieces) {
     if (!piece.volume) continue;
-    const std::uint8_t*& bytes = mirrored[piece.volume.get()];
-    if (bytes == nullptr) bytes = mirror(piece.volume->bytes);
-    volumes.push_back({{bytes, piece.volume->wide()}, mirror(piece.matter), piece.volume->size});
+    volumes.push_back(
+        {{mirror(piece.volume->bytes), piece.volume->wide()}, mirror(piece.matter), piece.volume->size});
   }
   const bool lone = records_.size() == 1 && volumes.size() == 1 && is_unturned(layout_.pieces[0].to_world) &&
                     element_count(volumes[0].size) <= UINT32_MAX;

@@ -1,5 +1,7 @@
 #include "engine/geometry/zone_partition.hpp"
 
+#include <tbb/parallel_invoke.h>
+
 #include <algorithm>
 #include <array>
 #include <numeric>
@@ -25,8 +27,19 @@ class Partitioner {
     if (cut.axis >= 0 && least_possible < whole) {
       const std::size_t before = zones.size();
       const auto [lower, upper] = halves(box, cut.axis, cut.place);
-      double parts = partition(lower, zones);
-      parts += partition(upper, zones);
+      std::vector<ZoneBox> upper_zones;
+      double parts = 0;
+      double upper_parts = 0;
+      const auto cut_lower = [&] { parts = partition(lower, zones); };
+      const auto cut_upper = [&] { upper_parts = partition(upper, upper_zones); };
+      if (element_count(box.end - box.first) > 2000) {
+        tbb::parallel_invoke(cut_lower, cut_upper);
+      } else {
+        cut_lower();
+        cut_upper();
+      }
+      parts += upper_parts;
+      zones.insert(zones.end(), upper_zones.begin(), upper_zones.end());
       if (parts < whole) return parts;
       zones.resize(before);
     }

@@ -15,9 +15,9 @@ namespace skiagram {
 namespace fs = std::filesystem;
 namespace {
 
-const std::string kImageUnit = "keV/mm2 per source photon";
-const std::string kEnergyUnit = "keV per source photon";
-const std::string kDoseUnit = "mGy per source photon";
+constexpr const char* kImageUnit = "keV/mm2 per source photon";
+constexpr const char* kEnergyUnit = "keV per source photon";
+constexpr const char* kDoseUnit = "mGy per source photon";
 
 using Shape3 = std::vector<std::size_t>;
 

@@ -62,11 +62,13 @@ void rest(double seconds) {
 void measure(TimedApplication& application, MainWindow& window, Study study) {
   Revision drawn = 0;
   int new_images = 0;
+  Stopwatch since_drawn;
   const QObject while_measuring;
   QObject::connect(&window.workspace().image->view(), &ImageView::drawn, &while_measuring,
                    [&](Revision revision) {
                      new_images += revision > drawn ? 1 : 0;
                      drawn = revision;
+                     since_drawn = {};
                    });
   Simulation& simulation = window.simulation();
   const auto shown = [&] {
@@ -82,18 +84,22 @@ void measure(TimedApplication& application, MainWindow& window, Study study) {
 
   const auto time_edits = [&](const char* name, auto change) {
     std::vector<double> times;
+    std::vector<double> to_screen;
     for (int edit = 0; edit < 9; ++edit) {
       const Stopwatch watch;
       window.document().edit(name, change);
       run_until(shown);
-      times.push_back(1e3 * watch.seconds());
+      to_screen.push_back(1e3 * watch.seconds());
+      times.push_back(to_screen.back() - 1e3 * (since_drawn.seconds()));
       rest(0.35);
     }
     std::ranges::sort(times);
-    fmt::print("{} to its image: median {:.0f} ms, longest {:.0f} ms\n", name, times[times.size() / 2],
-               times.back());
+    std::ranges::sort(to_screen);
+    fmt::print("{}: drawn after {:.0f} ms, on the screen after {:.0f} ms (medians; longest {:.0f} ms)\n",
+               name, times[times.size() / 2], to_screen[times.size() / 2], to_screen.back());
   };
   time_edits("moving the source", [](Project& project) { project.source.position_mm[0] += 1; });
+  time_edits("changing the field", [](Project& project) { project.detector.size_mm[0] += 1; });
   time_edits("moving a body", [](Project& project) { project.bodies.at(0).center_mm[0] += 1; });
   application.report("while editing");
 

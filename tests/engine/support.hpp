@@ -34,10 +34,13 @@ class OnEachDevice : public testing::TestWithParam<std::string> {
   Device device_;
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument names a type.
 #define ON_EACH_DEVICE(Suite)                                         \
   using Suite = OnEachDevice;                                         \
   INSTANTIATE_TEST_SUITE_P(On, Suite, testing::Values("cpu", "cuda"), \
                            [](const auto& test) { return test.param; })
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 std::filesystem::path reference_dir();
 

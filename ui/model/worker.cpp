@@ -79,6 +79,7 @@ void Worker::follow(Orders next) {
   orders_ = std::move(next);
   if (is_edit) restart();
   if (!has_batches()) check_set_up_once();
+  if (is_edit && has_batches()) return;  // The first picture follows at once, with the status.
   if (stored_ || (run_ && run_->progress().histories > 0)) publish_image();
   if (run_ && run_->progress().histories > 0 && !orders_.running) publish_dose();
   publish_status();
@@ -137,7 +138,7 @@ void Worker::load_solver() {
 void Worker::advance() {
   // Each edit gets a picture before the next is looked at, or a drag would show nothing.
   const auto is_too_early = [this] {
-    return since_restart_.seconds() < kBatchSeconds ||
+    return since_restart_.seconds() < kBatchSeconds / 2 ||
            solver_->image().histories() < solver_->image().histories_for_a_glimpse();
   };
   do {
@@ -155,8 +156,8 @@ void Worker::advance() {
   // A picture that has had seconds to form changes slowly, so it is shown less often.
   if (now >= next_image_seconds_ || run_->view_finished()) {
     const Stopwatch cost;
-    publish_image();
     publish_status();
+    publish_image();
     next_image_seconds_ = now + std::max(std::clamp(now / 8, 0.016, 0.25), 5 * cost.seconds());
   }
   const bool dose_is_idle =

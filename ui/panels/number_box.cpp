@@ -96,8 +96,9 @@ void NumberBox::mouseMoveEvent(QMouseEvent* event) {
   }
   const double pixels = event->position().x() - drag_->start_x;
   if (!drag_->moved && std::abs(pixels) < 4) return;
+  const double start = drag_->start_value;
   if (!std::exchange(drag_->moved, true)) Q_EMIT drag_started();
-  step_from(drag_->start_value, pixels / 2);
+  step_from(start, pixels / 2);
 }
 
 void NumberBox::mouseReleaseEvent(QMouseEvent* event) {

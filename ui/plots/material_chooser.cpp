@@ -22,6 +22,7 @@ struct Offer {
 std::vector<Offer> offers_for(const QString& typed, const std::vector<Material>& own) {
   const std::string text = typed.trimmed().toStdString();
   std::vector<Offer> offers;
+  offers.reserve(own.size());
   for (const Material& material : own) offers.push_back({material, "my library"});
   for (const Material& material : built_in_materials()) offers.push_back({material, "built in"});
   for (const std::string& name : nist_names()) offers.push_back({{.name = name, .nist = name}, "NIST"});

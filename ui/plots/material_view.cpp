@@ -40,7 +40,7 @@ Chart attenuation_chart(const Substance& substance) {
 
 QString summary_of(const ResolvedMaterial& material, double density, double kev) {
   if (density <= 0) return qt(material.name) + ": no density given";
-  const QString text = QString("%1: %2 g/cm³").arg(qt(material.name), QString::number(density, 'g', 4));
+  QString text = QString("%1: %2 g/cm³").arg(qt(material.name), QString::number(density, 'g', 4));
   if (kev > material.substance->highest_kev() || kev < material.substance->lowest_kev()) return text;
   static const ElementMixture water(compound_from_formula("H2O").value_or(Compound{}).composition);
   const double ct_number =
