@@ -10,7 +10,10 @@ bool is_unturned(const Frame& f) {
 
 }  // namespace
 
-Geometry::Geometry(Layout layout) : layout_(std::move(layout)), grid_(layout_) {
+Geometry::Geometry(Layout layout, std::shared_ptr<const CellGrid> grid)
+    : layout_(std::move(layout)),
+      grid_(std::move(grid)),
+      bounds_{grid_->bounds.low + layout_.anchor(), grid_->bounds.high + layout_.anchor()} {
   std::int32_t volumes = 0;
   for (const Piece& piece : layout_.pieces) {
     const Frame to_world = piece.volume ? piece.voxels_to_world() : piece.to_world;
@@ -38,11 +41,11 @@ Geometry::View Geometry::view(Mirror& mirror) const {
   if (lone) quickest = volumes[0].codes.wide ? Lookup::lone_words : Lookup::lone_bytes;
   const FrameF to_voxels = lone ? records_[0].to_local : FrameF{};
   return {.size_mm = bounds().size().as<float>(),
-          .cells_per_mm = (grid_.size.as<double>() / bounds().size()).as<float>(),
-          .cells = grid_.size,
+          .cells_per_mm = (grid_->size.as<double>() / bounds().size()).as<float>(),
+          .cells = grid_->size,
           .surroundings = layout_.surroundings,
-          .first_candidate = mirror(grid_.first_candidate),
-          .candidates = mirror(grid_.candidates),
+          .first_candidate = mirror(grid_->first_candidate),
+          .candidates = mirror(grid_->candidates),
           .pieces = mirror(records_),
           .volumes = mirror.own(volumes),
           .quickest = quickest,

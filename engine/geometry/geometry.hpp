@@ -97,13 +97,13 @@ class Geometry {
     }
   };
 
-  explicit Geometry(Layout layout);
+  // The grid is that of the layout as seen from its anchor.
+  Geometry(Layout layout, std::shared_ptr<const CellGrid> grid);
   Geometry(const Geometry&) = delete;
   Geometry& operator=(const Geometry&) = delete;
 
   const Layout& layout() const { return layout_; }
-  const CellGrid& grid() const { return grid_; }
-  const Bounds& bounds() const { return grid_.bounds; }
+  const Bounds& bounds() const { return bounds_; }
   Frame tracking_to_world() const { return Frame::translation(bounds().low); }
   Vec3f to_tracking(Vec3 world) const { return (world - bounds().low).as<float>(); }
 
@@ -114,7 +114,8 @@ class Geometry {
 
  private:
   Layout layout_;
-  CellGrid grid_;
+  std::shared_ptr<const CellGrid> grid_;
+  Bounds bounds_;
   std::vector<PieceRecord> records_;
   Mirror host_mirror_;
   View host_view_{};

@@ -32,6 +32,15 @@ struct Layout {
   Matter surroundings;
 
   bool operator==(const Layout&) const = default;
+
+  // What is derived from the layout as seen from its anchor still holds when all of it is moved.
+  Vec3 anchor() const { return pieces.empty() ? Vec3{} : pieces.front().to_world.point({}); }
+  Layout seen_from_anchor() const {
+    Layout shifted = *this;
+    for (Piece& piece : shifted.pieces)
+      piece.to_world = Frame::translation(Vec3{} - anchor()) * piece.to_world;
+    return shifted;
+  }
 };
 
 }  // namespace skiagram

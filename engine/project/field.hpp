@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -51,6 +52,13 @@ struct Field {
   std::string_view condition;  // under which it applies, in words
   std::function<Value()> get;
   std::function<void(const Value&)> set;
+
+  std::optional<double> automatic;  // the value that leaves the choice to the program
+
+  Field& automatic_at(double value) {
+    automatic = value;
+    return *this;
+  }
 
   Field& when(bool holds, std::string_view in_words) {
     applies = holds;

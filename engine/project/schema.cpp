@@ -78,6 +78,7 @@ Section describe(Scan& m) {
   s.add("views", m.views, {1, kMostViews}, "The number of views.").when(moves, kMoves);
   s.add("step_deg", m.step_deg, kTurn,
         "The turn from one view to the next, from +x towards +y. 0 spreads the views over one turn.")
+      .automatic_at(0)
       .when(moves, kMoves);
   s.add("axis_mm", m.axis_mm, kPosition, "The x and y of the axis.").when(moves, kMoves);
   s.add("feed_mm", m.feed_mm, kPosition, "The rise along z from one view to the next.")
@@ -85,6 +86,7 @@ Section describe(Scan& m) {
   s.add("first_view", m.first_view, {0, kMostViews}, "The first view to simulate, counted from 0.")
       .when(moves, kMoves);
   s.add("last_view", m.last_view, {-1, kMostViews}, "The last view to simulate; -1 is the scan's last.")
+      .automatic_at(-1)
       .when(moves, kMoves);
   return s.finish();
 }
@@ -168,7 +170,8 @@ Section describe(Material& material, int index) {
   s.add("mcgpu_file", m.mcgpu_file, "A table in MC-GPU's .mcgpu format, used with its own physics.");
   s.add("density_g_cm3", m.density_g_cm3, kDensity,
         "0 takes the density of the element, the NIST compound or the file, or for a mixture that of its "
-        "parts side by side.");
+        "parts side by side.")
+      .automatic_at(0);
   s.add("contrast_mg_ml", m.contrast_mg_ml, {0, 1000}, "Dissolved agent, which adds its mass and no volume.")
       .when(m.mcgpu_file.empty(), "there is no mcgpu_file");
   s.material("contrast_agent", m.contrast_agent, "What is dissolved, such as I or Gd.")
@@ -225,6 +228,7 @@ Section describe(Body& body, int index) {
       .when(m.is_solid() || is(slab, step_wedge, contrast_inserts),
             "the body is a solid, slab, step_wedge or contrast_inserts");
   s.add("density_g_cm3", m.density_g_cm3, kDensity, "0 takes the material's density.")
+      .automatic_at(0)
       .when(m.is_solid(), kSolid);
   s.add("file", m.file,
         "Labels of one byte, x fastest (.raw or .raw.gz), painted voxels (.voxels), or MC-GPU's (any other "

@@ -70,11 +70,13 @@ std::shared_ptr<const Scene> Preparer::prepare(const Project& project) {
   scene->tables = tables_.get({scene->substances, top_kev}, [&] {
     return std::make_shared<InteractionTables>(scene->substances, top_kev);
   });
+  const Layout anchored = assembly.layout.seen_from_anchor();
+  const auto grid = grid_.get(anchored, [&] { return std::make_shared<CellGrid>(anchored); });
   scene->geometry =
-      geometry_.get(assembly.layout, [&] { return std::make_shared<Geometry>(assembly.layout); });
+      geometry_.get(assembly.layout, [&] { return std::make_shared<Geometry>(assembly.layout, grid); });
   const float typical = typical_kev(*scene->spectrum);
-  scene->majorants = majorants_.get({scene->geometry, scene->tables, typical}, [&] {
-    return std::make_shared<Majorants>(scene->geometry->grid(), *scene->tables, typical);
+  scene->majorants = majorants_.get({grid, scene->tables, typical}, [&] {
+    return std::make_shared<Majorants>(*grid, *scene->tables, typical);
   });
   scene->quadrature = quadrature_.get({scene->spectrum, scene->tables}, [&] {
     return std::make_shared<SpectralQuadrature>(*scene->spectrum, scene->substances, *scene->tables);

@@ -25,12 +25,13 @@ class Preparer {
       volumes_;
   Memo<FileStamp, Spectrum> spectrum_file_;
   Memo<std::vector<SpectrumBin>, Spectrum> spectrum_table_;
+  Memo<Layout, CellGrid> grid_;
   Memo<Layout, Geometry> geometry_;
   Memo<std::pair<std::shared_ptr<const Spectrum>, std::shared_ptr<const InteractionTables>>,
        SpectralQuadrature>
       quadrature_;
   Memo<std::pair<Substances, double>, InteractionTables> tables_;
-  Memo<std::tuple<std::shared_ptr<const Geometry>, std::shared_ptr<const InteractionTables>, float>,
+  Memo<std::tuple<std::shared_ptr<const CellGrid>, std::shared_ptr<const InteractionTables>, float>,
        Majorants>
       majorants_;
 };

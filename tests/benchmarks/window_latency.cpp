@@ -101,6 +101,7 @@ void measure(TimedApplication& application, MainWindow& window, Study study) {
   time_edits("moving the source", [](Project& project) { project.source.position_mm[0] += 1; });
   time_edits("changing the field", [](Project& project) { project.detector.size_mm[0] += 1; });
   time_edits("moving a body", [](Project& project) { project.bodies.at(0).center_mm[0] += 1; });
+  time_edits("turning a body", [](Project& project) { project.bodies.at(0).rotation_deg[2] += 1; });
   application.report("while editing");
 
   SceneView& scene = window.workspace().scene->view();

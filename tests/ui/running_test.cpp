@@ -1,11 +1,14 @@
 #include <QApplication>
 #include <QLabel>
+#include <QLineEdit>
 #include <QMessageBox>
 #include <QProcess>
 #include <QTimer>
 
+#include "engine/io/project_file.hpp"
 #include "tests/ui/driver.hpp"
 #include "ui/image/image_view.hpp"
+#include "ui/panels/problem_list.hpp"
 #include "ui/support/text.hpp"
 
 namespace skiagram::ui {
@@ -66,6 +69,33 @@ TEST_F(Window, SavesAnEditAndOpensItAgain) {
   press("Ctrl+O");
   EXPECT_TRUE(project() == saved);
   EXPECT_EQ(project().source.energy_kev, 75);
+}
+
+TEST_F(Window, SavingTakesAValueThatIsStillBeingTyped) {
+  open("six_voxels.toml");
+  answer_file_dialog(folder.path() / "copy");
+  press("Ctrl+Shift+S");
+  auto* box = find<QWidget>("energy_kev")->findChild<QLineEdit*>();
+  window->activateWindow();
+  QTest::mouseClick(box, Qt::LeftButton);
+  ASSERT_TRUE(QTest::qWaitFor([&] { return box->hasFocus(); }));
+  QTest::keyClicks(box, "77");
+  QTest::keyClick(box, Qt::Key_S, Qt::ControlModifier);
+  EXPECT_EQ(open_study(folder.path() / "copy.toml", ".").project.source.energy_kev, 77);
+}
+
+TEST_F(Window, ADeletedMaterialDoesNotBecomeTheBuiltInOneOfItsName) {
+  open("step_wedge.toml");
+  window->document().edit("Dilute", [](Project& project) {
+    project.materials.emplace_back().name = project.bodies[0].material = "iodine";
+    project.materials.back().mass_fractions = {{"water", 98}, {"I", 2}};
+  });
+  ASSERT_TRUE(wait_for(RunState::running));
+  choose_in_tree("iodine");
+  click_tool("Delete");
+  ASSERT_TRUE(wait_for(RunState::invalid));
+  EXPECT_THAT(find<ProblemList>()->item(0)->text().toStdString(),
+              HasSubstr(project().bodies[0].name + ".material: \"iodine (deleted)\""));
 }
 
 TEST_F(Window, ABrokenFileIsExplainedAndLeavesTheProjectOpen) {

@@ -138,8 +138,12 @@ void duplicate_selected(Document& document) {
 
 void delete_selected(Document& document) {
   with_selected(document, [&](auto list, const char* table, std::size_t index) {
-    document.edit("Delete " + qt((document.project().*list)[index].name),
-                  [&](Project& project) { (project.*list).erase((project.*list).begin() + index); });
+    const std::string name = (document.project().*list)[index].name;
+    document.edit("Delete " + qt(name), [&](Project& project) {
+      (project.*list).erase((project.*list).begin() + index);
+      // What still uses it must become a problem, and not a built-in material of the same name.
+      if (document.selected_in("materials")) rename_material(project, name, name + " (deleted)");
+    });
     if (index > 0) document.select(table, index - 1);
   });
 }

@@ -29,6 +29,7 @@ class Simulation : public QObject {
   std::uint32_t view() const;
   bool has_all_views() const { return is_current(status_.revision) && status_.has_all_views; }
   bool is_scanning() const { return orders_.whole_scan && !has_all_views() && state() != RunState::failed; }
+  bool shows_saved_result() const { return orders_.stored != nullptr; }
   bool is_previewing() const {
     return view_range(document_->project().scan).count() > 1 && !orders_.whole_scan && !orders_.stored;
   }

@@ -11,6 +11,7 @@ namespace skiagram::ui {
 namespace {
 
 constexpr double kBatchSeconds = 0.006;
+constexpr std::chrono::milliseconds kTimeToDraw{25};
 constexpr std::uint64_t kMostPreviewVoxels = 2'200'000;
 constexpr std::uint64_t kMostFinalVoxels = 64'000'000;
 constexpr const char* kScanFile = "scan.h5";
@@ -138,12 +139,12 @@ void Worker::load_solver() {
 void Worker::advance() {
   // Each edit gets a picture before the next is looked at, or a drag would show nothing.
   const auto is_too_early = [this] {
-    return since_restart_.seconds() < kBatchSeconds / 2 ||
+    return (next_image_seconds_ == 0 && since_restart_.seconds() < kBatchSeconds / 2) ||
            solver_->image().histories() < solver_->image().histories_for_a_glimpse();
   };
   do {
     run_->advance(next_image_seconds_ == 0 ? kBatchSeconds / 2 : kBatchSeconds);
-  } while (next_image_seconds_ == 0 && is_too_early() && !run_->view_finished());
+  } while (is_too_early() && !run_->view_finished());
   if (scan_writer_ && run_->view_finished()) scan_writer_->add_view(*solver_, *run_);
   if (scan_writer_ && run_->finished()) {
     Outcome outcome = conclude(*solver_, *run_);
@@ -158,7 +159,8 @@ void Worker::advance() {
     const Stopwatch cost;
     publish_status();
     publish_image();
-    next_image_seconds_ = now + std::max(std::clamp(now / 8, 0.016, 0.25), 5 * cost.seconds());
+    const double interval = std::max(std::clamp(now / 8, 0.016, 0.25), 5 * cost.seconds());
+    if (std::exchange(next_image_seconds_, now + interval) == 0) leave_device_to_window();
   }
   const bool dose_is_idle =
       !dose_job_.valid() || dose_job_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
@@ -166,6 +168,12 @@ void Worker::advance() {
     publish_dose();
     next_dose_seconds_ = now + std::clamp(now / 4, 0.3, 2.0);
   }
+}
+
+// OpenGL gets a busy card only in turns, which would delay the frame that shows an edit.
+void Worker::leave_device_to_window() {
+  std::unique_lock lock(mutex_);
+  wake_.wait_for(lock, kTimeToDraw, [this] { return waiting_orders_.has_value(); });
 }
 
 void Worker::check_set_up_once() {

@@ -15,6 +15,7 @@ namespace skiagram::ui {
 
 NumberBox::NumberBox(const Field& field)
     : range_(field.range),
+      automatic_(field.automatic),
       whole_(field.type == FieldType::integer || field.type == FieldType::integers),
       is_position_(field.range.low < 0 && !field.unit().empty()),
       expectation_(QString("Give a %1number from %2 to %3.")
@@ -34,6 +35,7 @@ void NumberBox::set_value(double value) {
   setText(whole_ && !is_round_and_long
               ? QString::number(value, 'f', 0)
               : QString::number(value, 'g', 6).replace("e+0", "e").replace("e+", "e"));
+  if (value == automatic_) setText("auto");
   setCursorPosition(0);
 }
 
@@ -58,7 +60,8 @@ void NumberBox::step_from(double start, double steps) {
 
 void NumberBox::commit_text() {
   if (!isModified()) return;
-  const std::optional<double> typed = parse_number(text().trimmed().toStdString());
+  const std::string word = lower_case(text().trimmed().toStdString());
+  const std::optional<double> typed = word.empty() || word == "auto" ? automatic_ : parse_number(word);
   const bool valid =
       typed && *typed >= range_.low && *typed <= range_.high && (!whole_ || *typed == std::floor(*typed));
   const QString hint = text().contains(',') ? " Use a point for decimals." : "";

@@ -42,6 +42,7 @@ class NumberBox : public QLineEdit {
   void commit_text();
 
   Range range_;
+  std::optional<double> automatic_;
   bool whole_;
   bool is_position_;
   QString expectation_;

@@ -6,6 +6,21 @@
 #include "ui/support/theme.hpp"
 
 namespace skiagram::ui {
+namespace {
+
+// With the body or material named as the project list names it.
+QString wording_of(Problem problem, const Project& project) {
+  const auto name_in = [&, key = problem.key](const std::string& table, const auto& items) {
+    if (!key.starts_with(table + '[')) return;
+    const std::size_t index = std::stoul(key.substr(table.size() + 1));
+    if (index < items.size()) problem.key = items[index].name + key.substr(key.find(']') + 1);
+  };
+  name_in("bodies", project.bodies);
+  name_in("materials", project.materials);
+  return qt(problem.text());
+}
+
+}  // namespace
 
 ProblemList::ProblemList(Document& document, Simulation& simulation) {
   setWordWrap(true);
@@ -20,13 +35,13 @@ ProblemList::ProblemList(Document& document, Simulation& simulation) {
   connect(&simulation, &Simulation::status_changed, this, [this, &document, &simulation] {
     std::vector<Problem> problems = simulation.status().problems;
     std::ranges::copy(document.file_warnings(), std::back_inserter(problems));
-    show_problems(problems);
+    show_problems(problems, document.project());
   });
 }
 
-void ProblemList::show_problems(const std::vector<Problem>& problems) {
+void ProblemList::show_problems(const std::vector<Problem>& problems, const Project& project) {
   QStringList texts;
-  for (const Problem& problem : problems) texts << qt(problem.text());
+  for (const Problem& problem : problems) texts << wording_of(problem, project);
   if (std::exchange(shown_, texts) == texts) return;
   clear();
   bool has_error = false;
@@ -34,7 +49,7 @@ void ProblemList::show_problems(const std::vector<Problem>& problems) {
     const bool is_error = problem.severity == Severity::error;
     has_error = has_error || is_error;
     auto* item = new QListWidgetItem(is_error ? icon("error", kErrorColour) : icon("warning", kWarningColour),
-                                     qt(problem.text()), this);
+                                     wording_of(problem, project), this);
     item->setData(Qt::UserRole, qt(problem.key));
     std::error_code ignored;
     if (problem.file.empty() || std::filesystem::exists(problem.file, ignored)) continue;

@@ -19,7 +19,7 @@ class ProblemList : public QListWidget {
   void counts_changed(int problems, bool has_error);
 
  private:
-  void show_problems(const std::vector<Problem>& problems);
+  void show_problems(const std::vector<Problem>& problems, const Project& project);
 
   QStringList shown_{"nothing yet"};
 };

@@ -15,7 +15,7 @@ constexpr std::array kStateNames{"Preparing", "Cannot run", "Ready", "Running",
 
 StatusStrip::StatusStrip(Simulation& simulation)
     : simulation_(&simulation),
-      state_(add_figure("state", "Cannot run")),
+      state_(add_figure("state", "From a file ")),
       photons_(add_figure("photons", "8.88e88 photons")),
       rate_(add_figure("rate", "8.88e88 /s")),
       error_(add_figure("error", "voxel error 0.888 %")),
@@ -61,8 +61,11 @@ void StatusStrip::refresh() {
   bar_->setValue(static_cast<int>(progress.fraction * kBarSteps));
   device_->setText(status.device_notice.empty() ? qt(status.device.name)
                                                 : qt(status.device.name) + " (no usable GPU)");
-  if (status.has_all_views && status.device.threads == 0 && !status.device.is_cuda())
-    device_->setText("Saved result");
+  // It may have been saved before its run ended.
+  const bool is_saved = simulation_->shows_saved_result();
+  if (is_saved) state_->setText("From a file");
+  bar_->setVisible(!is_saved);
+  device_->setVisible(!is_saved);
   device_->setToolTip(status.device_notice.empty() ? QString() : as_plain_html(status.device_notice));
 }
 

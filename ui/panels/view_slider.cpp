@@ -26,9 +26,9 @@ void add_view_slider(QToolBar* bar, Document& document, Simulation& simulation) 
     if (!slider->isSliderDown()) slider->setValue(static_cast<int>(simulation.view()));
     slider->setEnabled(!simulation.is_scanning());
     number->setText(QString("  View %1 of 0–%2  ").arg(simulation.view()).arg(scan.views - 1));
-    hint->setText(simulation.is_scanning() || simulation.has_all_views()
-                      ? "Dose is for all views."
-                      : "Previewing this view alone. Run takes them all.");
+    hint->setText(simulation.has_all_views() ? "Dose is for all views."
+                                             : "Previewing this view alone. Run takes them all.");
+    if (simulation.is_scanning()) hint->setText("Dose is only for the views so far.");
   };
   QObject::connect(&simulation, &Simulation::status_changed, slider, refresh);
   QObject::connect(&simulation, &Simulation::image_changed, slider, refresh);

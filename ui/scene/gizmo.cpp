@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "engine/project/builtin_phantom.hpp"
 #include "ui/support/colour_map.hpp"
@@ -162,6 +163,7 @@ void Gizmo::draw(QPainter& painter) const {
 }
 
 bool Gizmo::eventFilter(QObject* /*watched*/, QEvent* event) {
+  if (event->type() == QEvent::Leave && std::exchange(hovered_, std::nullopt)) on_change();
   const auto* mouse = dynamic_cast<QMouseEvent*>(event);
   if (mouse == nullptr) return false;
   const QPointF point = mouse->position();

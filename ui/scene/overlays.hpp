@@ -34,6 +34,6 @@ inline constexpr std::array<TrackStyle, 5> kTrackStyles{{{"from the source", {24
 std::vector<Surface> track_surfaces(const std::shared_ptr<const Scene>& scene, std::uint32_t view_number);
 
 // As shares of the reference dose.
-inline constexpr std::array<double, 3> kIsodoseShares{0.1, 0.25, 0.55};
+inline constexpr std::array<double, 3> kIsodoseShares{0.1, 0.25, 0.5};
 
 }  // namespace skiagram::ui

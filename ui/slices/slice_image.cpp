@@ -26,6 +26,19 @@ QRgb mixed(QRgb under, QRgb over, double share) {
   return qRgb(channel(qRed), channel(qGreen), channel(qBlue));
 }
 
+// Outlines a body whose grey is too like its neighbour's to be told apart.
+void outline_faint_bodies(QImage& image, const std::vector<Geometry::Found>& found) {
+  auto* pixels = reinterpret_cast<QRgb*>(image.bits());
+  for (std::size_t i = 0; i + image.width() < found.size(); ++i) {
+    const auto is_faint_edge = [&](std::size_t other) {
+      return found[other].piece != found[i].piece &&
+             found[other].matter.material != found[i].matter.material &&
+             std::abs(qRed(pixels[other]) - qRed(pixels[i])) < 10;
+    };
+    if (is_faint_edge(i + 1) || is_faint_edge(i + image.width())) pixels[i] = mixed(pixels[i], 0xffffff, 0.3);
+  }
+}
+
 // Averages over a square, leaving out the samples that are negative.
 std::vector<float> blurred(std::vector<float> values, QSize size, int radius) {
   for (const auto [count, step, lines, line_step] :
@@ -98,6 +111,7 @@ QImage render_slice(const SliceRequest& request) {
   const double pixel_mm = request.page.width() / image.width();
   std::vector<float> shares(static_cast<std::size_t>(image.width()) * image.height(), -1);
   auto* pixels = reinterpret_cast<QRgb*>(image.bits());
+  std::vector<Geometry::Found> found(shares.size());
   Matter last{-1};
   QRgb colour = 0;
   for (std::size_t i = 0; i < shares.size(); ++i) {
@@ -105,7 +119,8 @@ QImage render_slice(const SliceRequest& request) {
         i, {static_cast<std::uint32_t>(image.width()), static_cast<std::uint32_t>(image.height()), 1});
     const Vec3 point =
         request.plane.to_world(request.page.topLeft() + QPointF(at.x + 0.5, at.y + 0.5) * pixel_mm);
-    const Matter matter = request.geometry ? request.geometry->find(point).matter : Matter{};
+    if (request.geometry) found[i] = request.geometry->find(point);
+    const Matter matter = found[i].matter;
     if (matter != last) {
       last = matter;
       const int grey = grey_of(matter.density);
@@ -123,6 +138,7 @@ QImage render_slice(const SliceRequest& request) {
     if (within(voxel, dose->mgy.size))
       shares[i] = dose->mgy.means[flat_index(voxel, dose->mgy.size)] / dose->reference_mgy;
   }
+  outline_faint_bodies(image, found);
   if (dose != nullptr)
     wash(image, shares, std::clamp(static_cast<int>(length(dose->to_world.x) / pixel_mm) + 2, 2, 8));
   return image;

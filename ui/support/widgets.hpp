@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QActionGroup>
+#include <QApplication>
 #include <QLabel>
 #include <QMenu>
 #include <QToolBar>
@@ -68,6 +69,11 @@ inline void add_stretch(QToolBar* bar) {
   auto* stretch = new QWidget;
   stretch->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
   bar->addWidget(stretch);
+}
+
+// A shortcut or a toolbar's button leaves the focus where it is, and so a typed value not yet entered.
+inline void finish_typing() {
+  if (QWidget* focused = QApplication::focusWidget()) focused->clearFocus();
 }
 
 }  // namespace skiagram::ui

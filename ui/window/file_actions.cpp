@@ -11,6 +11,7 @@
 #include "ui/support/long_task.hpp"
 #include "ui/support/text.hpp"
 #include "ui/support/theme.hpp"
+#include "ui/support/widgets.hpp"
 #include "ui/window/gallery.hpp"
 
 namespace skiagram::ui {
@@ -102,6 +103,7 @@ void FileActions::relink(const fs::path& missing) {
 }
 
 bool FileActions::may_discard() {
+  finish_typing();
   if (!document_->modified()) return true;
   const auto answer = QMessageBox::question(window_, "Unsaved changes", "Save the changes to this project?",
                                             QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel,
@@ -135,6 +137,7 @@ bool FileActions::save_as() {
 }
 
 bool FileActions::save_to(const fs::path& file) {
+  finish_typing();
   if (!run_long_task(window_, "Saving",
                      [&, project = document_->project()](const Proceed&) { save_project(project, file); }))
     return false;

@@ -11,6 +11,7 @@
 #include "ui/slices/slices_panel.hpp"
 #include "ui/support/text.hpp"
 #include "ui/support/theme.hpp"
+#include "ui/support/widgets.hpp"
 
 namespace skiagram::ui {
 namespace {
@@ -84,8 +85,10 @@ void fill_add_menu(QMenu* menu, Document& document) {
 }
 
 void fill_run_menu(QMenu* menu, QToolBar* bar, Simulation& simulation) {
-  QAction* run =
-      menu->addAction(icon("run", {62, 178, 104}), "Run", Qt::Key_F5, &simulation, &Simulation::run);
+  QAction* run = menu->addAction(icon("run", {62, 178, 104}), "Run", Qt::Key_F5, &simulation, [&simulation] {
+    finish_typing();
+    simulation.run();
+  });
   QAction* pause = menu->addAction(icon("pause"), "Pause", Qt::Key_F6, &simulation, &Simulation::pause);
   QAction* reset = menu->addAction(icon("reset"), "Reset", Qt::Key_F7, &simulation, &Simulation::reset);
   for (QAction* action : {run, pause, reset}) {

@@ -116,6 +116,18 @@ TEST(Preparing, RedoesOnlyWhatAnEditTouched) {
   EXPECT_EQ(moved_body->tables, first->tables);
 }
 
+TEST(Preparing, ALoneBodyTakesItsZonesAlong) {
+  Project project = busy_project();
+  project.bodies.resize(1);
+  Preparer preparer;
+  const auto first = preparer.prepare(project);
+  project.bodies[0].center_mm = {1000.1, 0, 0};
+  const auto moved = preparer.prepare(project);
+  EXPECT_EQ(moved->majorants, first->majorants);
+  EXPECT_EQ(moved->geometry->find({1000, 0, 0}).piece, 0U);
+  EXPECT_EQ(moved->geometry->find({0, 0, 0}).piece, CellGrid::kNoPiece);
+}
+
 TEST(Checks, NameTheViewsWhereTheDetectorOrTheFieldCutsTheBody) {
   Project project = vacuum_project();
   project.bodies = {solid("Box", BodyShape::box, "water", {400, 200, 200})};
