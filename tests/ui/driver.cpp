@@ -64,11 +64,15 @@ void Window::type_into(const char* key, const QString& text, int box) {
   QTest::mouseClick(line, Qt::LeftButton);
   QTest::keyClick(line, Qt::Key_A, Qt::ControlModifier);
   QTest::keyClicks(line, text);
-  QTest::keyClick(line, Qt::Key_Return);
+  // A real keyboard's key goes to the list of completions, if that is open.
+  QWidget* completions = QApplication::activePopupWidget();
+  QTest::keyClick(completions != nullptr ? completions : line, Qt::Key_Return);
 }
 
 void Window::press(const char* shortcut) {
   window->activateWindow();
+  ASSERT_EQ(QApplication::activePopupWidget(), nullptr)
+      << QApplication::activePopupWidget()->metaObject()->className();
   ASSERT_TRUE(QTest::qWaitForWindowActive(window.get()));
   QTest::keySequence(window.get(), QKeySequence(shortcut));
 }

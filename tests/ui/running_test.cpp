@@ -89,6 +89,7 @@ TEST_F(Window, ADeletedMaterialDoesNotBecomeTheBuiltInOneOfItsName) {
   window->document().edit("Dilute", [](Project& project) {
     project.materials.emplace_back().name = project.bodies[0].material = "iodine";
     project.materials.back().mass_fractions = {{"water", 98}, {"I", 2}};
+    project.materials.back().density_g_cm3 = 1.02;
   });
   ASSERT_TRUE(wait_for(RunState::running));
   choose_in_tree("iodine");

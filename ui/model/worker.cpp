@@ -11,7 +11,6 @@ namespace skiagram::ui {
 namespace {
 
 constexpr double kBatchSeconds = 0.006;
-constexpr std::chrono::milliseconds kTimeToDraw{25};
 constexpr std::uint64_t kMostPreviewVoxels = 2'200'000;
 constexpr std::uint64_t kMostFinalVoxels = 64'000'000;
 constexpr const char* kScanFile = "scan.h5";
@@ -159,8 +158,7 @@ void Worker::advance() {
     const Stopwatch cost;
     publish_status();
     publish_image();
-    const double interval = std::max(std::clamp(now / 8, 0.016, 0.25), 5 * cost.seconds());
-    if (std::exchange(next_image_seconds_, now + interval) == 0) leave_device_to_window();
+    next_image_seconds_ = now + std::max(std::clamp(now / 8, 0.016, 0.25), 5 * cost.seconds());
   }
   const bool dose_is_idle =
       !dose_job_.valid() || dose_job_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
@@ -168,12 +166,6 @@ void Worker::advance() {
     publish_dose();
     next_dose_seconds_ = now + std::clamp(now / 4, 0.3, 2.0);
   }
-}
-
-// OpenGL gets a busy card only in turns, which would delay the frame that shows an edit.
-void Worker::leave_device_to_window() {
-  std::unique_lock lock(mutex_);
-  wake_.wait_for(lock, kTimeToDraw, [this] { return waiting_orders_.has_value(); });
 }
 
 void Worker::check_set_up_once() {

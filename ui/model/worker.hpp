@@ -53,7 +53,6 @@ class Worker {
   void restart();
   void load_solver();
   void advance();
-  void leave_device_to_window();
   void check_set_up_once();
   void write_result(const std::filesystem::path& file);
   void fail(RunState state, Problem problem);
