@@ -105,6 +105,7 @@ std::vector<Surface> isodose_surfaces(const DoseSnapshot& dose) {
 
   const auto image = smoothed(padded_image(samples, size), 0.6);
   std::vector<Surface> surfaces;
+  surfaces.reserve(kIsodoseShares.size());
   for (const double share : kIsodoseShares) {
     surfaces.push_back({transformed(isosurface(image, share), dose.to_world * Frame::scaling(step)),
                         isodose_colour(share), 0.1 + 1.3 * share * share + 0.3 * share});

@@ -136,6 +136,7 @@ void SceneView::frame(bool bodies_only) {
   if (!scene) return;
   const ViewGeometry view = view_geometry(scene->project, 0);
   std::vector<Vec3> points;
+  points.reserve(8);
   for (int corner = 0; corner < 8; ++corner) points.push_back(scene->geometry->bounds().corner(corner));
   const std::uint32_t views = view_range(scene->project.scan).end;
   for (std::uint32_t number = 0; number < views && !bodies_only; number += 1 + views / 64) {
