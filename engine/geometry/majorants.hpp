@@ -46,7 +46,6 @@ class Majorants {
   // The zones are fitted for photons of `typical_kev`, and are valid at every energy.
   Majorants(const CellGrid& grid, const InteractionTables& tables, float typical_kev);
 
-  std::size_t zone_count() const { return zones_.size(); }
   View view(Mirror& mirror) const {
     return {mirror(zone_of_cell_), mirror(zones_), mirror(bounds_), bins_, cell_mm_};
   }

@@ -15,4 +15,7 @@ struct alignas(8) Matter {
   bool operator==(const Matter&) const = default;
 };
 
+// In g/cm3: lighter than lung, denser than any gas.
+inline constexpr float kSolidDensity = 0.02F;
+
 }  // namespace skiagram

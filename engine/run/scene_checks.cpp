@@ -12,8 +12,6 @@
 namespace skiagram {
 namespace {
 
-// Lighter than lung, denser than any gas.
-constexpr float kSolidDensity = 0.02F;
 constexpr std::uint32_t kSamples = 4096;
 
 bool is_solid_at(const Geometry& geometry, Vec3 point) {

@@ -79,9 +79,13 @@ void Document::select(std::string_view table, std::size_t index) {
   select(fmt::format("{}[{}]", table, index));
 }
 
+std::optional<std::size_t> index_in(std::string_view table, const std::string& path) {
+  if (!path.starts_with(std::string(table) + '[')) return std::nullopt;
+  return std::stoul(path.substr(table.size() + 1));
+}
+
 std::optional<std::size_t> Document::selected_in(std::string_view table) const {
-  if (!selection_.starts_with(table)) return std::nullopt;
-  return std::stoul(selection_.substr(table.size() + 1));
+  return index_in(table, selection_);
 }
 
 void Document::replace(const QString& name, Project next) {

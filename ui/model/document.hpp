@@ -77,4 +77,7 @@ class Document : public QObject {
   QUndoStack history_;
 };
 
+// Such as 2, for "bodies" and "bodies[2].size_mm".
+std::optional<std::size_t> index_in(std::string_view table, const std::string& path);
+
 }  // namespace skiagram::ui

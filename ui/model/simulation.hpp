@@ -31,7 +31,7 @@ class Simulation : public QObject {
   bool is_scanning() const { return orders_.whole_scan && !has_all_views() && state() != RunState::failed; }
   bool shows_saved_result() const { return orders_.stored != nullptr; }
   bool is_previewing() const {
-    return view_range(document_->project().scan).count() > 1 && !orders_.whole_scan && !orders_.stored;
+    return view_range(document_->project().scan).count() > 1 && !orders_.whole_scan && !shows_saved_result();
   }
   std::future<void> save_result(const std::filesystem::path& file) { return worker_.save_result(file); }
   Revision revision() const { return orders_.revision; }

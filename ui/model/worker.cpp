@@ -136,7 +136,8 @@ void Worker::load_solver() {
 }
 
 void Worker::advance() {
-  // Each edit gets a picture before the next is looked at, or a drag would show nothing.
+  // Each edit and each view gets a whole picture before new orders are looked at, or a drag would show
+  // nothing and a pause half an image.
   const auto is_too_early = [this] {
     return (next_image_seconds_ == 0 && since_restart_.seconds() < kBatchSeconds / 2) ||
            solver_->image().histories() < solver_->image().histories_for_a_glimpse();

@@ -11,9 +11,8 @@ namespace {
 // With the body or material named as the project list names it.
 QString wording_of(Problem problem, const Project& project) {
   const auto name_in = [&, key = problem.key](const std::string& table, const auto& items) {
-    if (!key.starts_with(table + '[')) return;
-    const std::size_t index = std::stoul(key.substr(table.size() + 1));
-    if (index < items.size()) problem.key = items[index].name + key.substr(key.find(']') + 1);
+    if (const auto index = index_in(table, key); index && *index < items.size())
+      problem.key = items[*index].name + key.substr(key.find(']') + 1);
   };
   name_in("bodies", project.bodies);
   name_in("materials", project.materials);

@@ -132,7 +132,7 @@ QImage render_slice(const SliceRequest& request) {
     pixels[i] = colour;
     // Gas takes so few deposits that its dose would be only speckle.
     if (dose == nullptr ||
-        (request.geometry && (matter.region == Matter::kSurroundings || matter.density < 0.02F)))
+        (request.geometry && (matter.region == Matter::kSurroundings || matter.density < kSolidDensity)))
       continue;
     const Index3 voxel = floor_indices(to_voxels.point(point).as<float>());
     if (within(voxel, dose->mgy.size))
