@@ -22,6 +22,8 @@ struct Options {
   DeviceRequest device;
   std::string material;
   std::vector<double> energies_kev;
+  std::map<std::string, std::string> source_settings;  // by key within [source]
+  std::vector<std::string> filters;
   bool list = false;
   bool json = false;
 };
@@ -36,12 +38,17 @@ struct Reply {
 Reply run(const Options& options);
 Reply check(const Options& options);
 Reply convert(const Options& options);
+Reply spectrum(const Options& options);
+Reply scale(const Options& options);
 Reply material(const Options& options);
 Reply devices(const Options& options);
 Reply selftest(const Options& options);
 
 // The file with the command line's settings applied.
 Study open_with_settings(const Options& options);
+
+// Throws InputError rather than let a file be replaced.
+void refuse_existing(const std::filesystem::path& file);
 
 // Chooses the device, and says on standard error why `auto` fell back to the CPU.
 Device announce_device(const Hardware& hardware, const DeviceRequest& request, std::uint64_t bytes_needed);

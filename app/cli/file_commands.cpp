@@ -62,6 +62,11 @@ Study open_with_settings(const Options& options) {
   return study;
 }
 
+void refuse_existing(const fs::path& file) {
+  if (fs::exists(file))
+    throw InputError::in_file(file, 0, "This file already exists. Remove it, or choose another name.");
+}
+
 Reply check(const Options& options) {
   std::uint64_t memory_bytes = 0;
   Reply reply;
@@ -81,9 +86,7 @@ Reply convert(const Options& options) {
   if (lower_case(options.out.extension().string()) != ".toml") {
     throw InputError::in_file(options.out, 0, "A deck converts to a project. End the name in .toml.");
   }
-  if (fs::exists(options.out)) {
-    throw InputError::in_file(options.out, 0, "This file already exists. Remove it, or choose another name.");
-  }
+  refuse_existing(options.out);
   const Study study = open_with_settings(options);
   if (const auto problems = validate(study.project); !problems.empty())
     throw InputError(study.locate(problems.front()));

@@ -20,8 +20,29 @@ void add_device_options(CLI::App& command, Options& options) {
       ->check(CLI::Range(1, 4096));
 }
 
-void add_file_options(CLI::App& command, Options& options) {
-  command.add_option("FILE", options.file, "A project (.toml) or an MC-GPU deck")->required();
+void add_spectrum_options(CLI::App& command, Options& options) {
+  const auto add = [&](const char* name, const char* key, const char* type, const char* help) {
+    command
+        .add_option_function<std::string>(
+            name, [&options, key](const std::string& value) { options.source_settings[key] = value; }, help)
+        ->type_name(type);
+  };
+  command.add_option("FILE", options.file, "A spectrum, project or deck, in place of the tube model");
+  add("--anode", "anode", "W|Mo|Rh", "The anode; W by default");
+  add("--kv", "kv", "KV", "The tube's voltage; 80 by default");
+  add("--anode-angle", "anode_angle_deg", "DEG", "12 by default");
+  add("--quality", "quality", "NAME", "An IEC 61267 quality, such as RQR5, RQA5 or RQT9");
+  command.add_option("--filter", options.filters, "Such as Al:2.5 or Air:1000; may be repeated")
+      ->type_name("MATERIAL:MM")
+      ->allow_extra_args(false);
+  add("--hvl", "hvl_mm_al", "MM", "Match this half-value layer, measured through 1 m of air");
+  add("--output", "output_ugy_per_mas", "UGY", "Match this air kerma per mAs, measured there");
+  command.add_option("--out", options.out, "A new CSV file for the spectrum")->type_name("FILE");
+}
+
+void add_file_options(CLI::App& command, Options& options,
+                      const char* help = "A project (.toml) or an MC-GPU deck") {
+  command.add_option("FILE", options.file, help)->required();
   command
       .add_option("--set", options.settings, "Change a field, such as source.energy_kev=80; may be repeated")
       ->type_name("KEY=VALUE")
@@ -52,6 +73,14 @@ void declare_commands(CLI::App& app, Options& options, Command& chosen) {
   CLI::App& converting = add("convert", "Turn an MC-GPU deck into a project", convert);
   add_file_options(converting, options);
   converting.add_option("OUT", options.out, "The new project, ending in .toml")->required();
+
+  add_spectrum_options(
+      add("spectrum", "Print a beam's half-value layer, mean energy and air kerma", spectrum), options);
+
+  CLI::App& scaling =
+      add("scale", "State an exposure in mAs, kerma, KAP and CTDI, and scale a result to it", scale);
+  add_file_options(scaling, options, "A result (.h5), a project or a deck");
+  scaling.add_option("--out", options.out, "A new result file for the scaled copy")->type_name("FILE");
 
   CLI::App& probing = add("material", "Print a material's cross sections as the device holds them", material);
   probing.add_option("NAME", options.material, "A built-in or NIST name, a formula, or a .mcgpu file");

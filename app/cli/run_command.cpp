@@ -6,9 +6,12 @@
 
 #include "app/cli/commands.hpp"
 #include "app/cli/progress_bar.hpp"
+#include "app/cli/report.hpp"
 #include "engine/core/text.hpp"
 #include "engine/io/hdf5_result.hpp"
 #include "engine/io/mcgpu/deck_output.hpp"
+#include "engine/io/mcgpu/dose_output.hpp"
+#include "engine/run/exposure.hpp"
 #include "engine/run/preparer.hpp"
 #include "engine/run/scene_checks.hpp"
 
@@ -77,33 +80,10 @@ std::unique_ptr<ResultWriter> writer_for(const Study& study, const Scene& scene,
   return mcgpu::deck_output_writer(scene, names);
 }
 
-std::string dose_text(const std::vector<DoseRow>& rows) {
-  std::size_t width = 4;
-  for (const DoseRow& row : rows) width = std::max(width, row.name.size());
-  std::string text = fmt::format("\n{:<{}}  {:>10}  {:>16}  {:>8}\n", "Body", width, "Mass, g",
-                                 "mGy per photon", "Error, %");
-  for (const DoseRow& row : rows) {
-    text += fmt::format("{:<{}}  {:>10.5g}  {:>16.4e}  {:>8.2g}\n", row.name, width, row.mass_g,
-                        row.dose_mgy().mean, 100 * row.dose_mgy().relative_error());
-  }
-  return rows.empty() ? "" : text + "\n";
-}
-
-nlohmann::ordered_json dose_json(const std::vector<DoseRow>& rows) {
-  nlohmann::ordered_json list = nlohmann::ordered_json::array();
-  for (const DoseRow& row : rows) {
-    list.push_back({{"name", row.name},
-                    {"mass_g", row.mass_g},
-                    {"energy_kev", row.energy_kev.mean},
-                    {"energy_error_kev", row.energy_kev.error},
-                    {"dose_mgy", row.dose_mgy().mean},
-                    {"dose_error_mgy", row.dose_mgy().error}});
-  }
-  return list;
-}
-
-Reply summary(const Study& study, const Device& device, const Outcome& outcome,
+Reply summary(const Study& study, const PhotonSolver& solver, const Outcome& outcome,
               const std::vector<fs::path>& files) {
+  const Scene& scene = solver.scene();
+  const Device& device = solver.device();
   const Progress& progress = outcome.progress;
   const char* mode = study.project.detector.image_mode == ImageMode::exposure ? "exposure" : "expected";
   Reply reply;
@@ -121,12 +101,18 @@ Reply summary(const Study& study, const Device& device, const Outcome& outcome,
       format_count(static_cast<double>(progress.histories)), format_duration(progress.transport_seconds),
       device.name, format_count(progress.histories_per_second()), mode,
       study.project.run.error_of == ErrorTarget::image ? "pixel" : "voxel", 100 * outcome.relative_error);
-  if (outcome.table) {
-    reply.json["dose_by_material"] = dose_json(outcome.table->materials);
-    reply.json["dose_by_body"] = dose_json(outcome.table->bodies);
-    reply.text += study.deck ? mcgpu::material_dose_report(study.project, *outcome.table)
-                             : dose_text(outcome.table->bodies);
+  const auto mas =
+      equivalent_mas(*scene.source, view_range(scene.project.scan), static_cast<double>(progress.histories));
+  if (mas && study.project.detector.image_mode == ImageMode::exposure) {
+    reply.json["equivalent_mas"] = *mas;
+    reply.text += fmt::format("The image has the quantum noise of {:.3g} mAs.\n", *mas);
   }
+  report_exposure(scene, reply);
+  report_doses(scene, outcome, !study.deck, reply);
+  if (study.deck && outcome.table)
+    reply.text +=
+        mcgpu::material_dose_report(*study.deck, study.project, *outcome.table, solver.dose().histories());
+  reply.text += "\n";
   constexpr std::size_t kMostListed = 6;
   for (std::size_t i = 0; i < std::min(files.size(), kMostListed); ++i)
     reply.text += fmt::format("Wrote {}\n", files[i].string());
@@ -151,14 +137,25 @@ Reply simulate(const Study& study, const Options& options) {
   stop_on_signals();
   const std::unique_ptr<ResultWriter> writer = writer_for(study, *scene, options.out);
   Run run(solver);
+  std::string still_view_report;
   for (ProgressBar bar; !run.finished(); bar.update(run)) {
     run.advance(kBatchSeconds);
     if (interrupted != 0) throw RunError("The run was interrupted, and nothing was written.");
-    if (run.view_finished()) writer->add_view(solver, run);
+    if (!run.view_finished()) continue;
+    writer->add_view(solver, run);
+    // MC-GPU 1.5b reports the mammogram's dose apart from the sweep's.
+    if (study.deck && is_still_view(study.project.scan, solver.view()) && study.project.dose.by_material) {
+      still_view_report = "Mammogram:\n" +
+                          mcgpu::material_dose_report(*study.deck, study.project, dose_table(solver),
+                                                      solver.dose().histories()) +
+                          "\n";
+      solver.clear_dose();
+    }
   }
   Outcome outcome = conclude(solver, run);
   const std::vector<fs::path> files = writer->finish(solver, outcome);
-  Reply reply = summary(study, solver.device(), outcome, files);
+  Reply reply = summary(study, solver, outcome, files);
+  reply.text.insert(0, still_view_report);
   reply.json["problems"] = nlohmann::ordered_json::array();
   for (const Problem& warning : warnings) reply.json["problems"].push_back(to_json(warning));
   return reply;

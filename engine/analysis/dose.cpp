@@ -2,6 +2,8 @@
 
 #include <tbb/parallel_for.h>
 
+#include <numeric>
+
 #include <map>
 
 namespace skiagram {
@@ -35,10 +37,23 @@ class Groupings {
   std::vector<Set> sets_;
 };
 
+std::optional<DoseRow> glandular_row(const Scene& scene, const RegionEnergies& energies,
+                                     std::span<const double> masses) {
+  if (scene.glandular->empty()) return std::nullopt;
+  std::vector<double> fractions(masses.size());
+  for (const Piece& piece : scene.geometry->layout().pieces) {
+    for (const Matter matter : piece.matter) {
+      if (matter.density > 0) fractions[matter.region] = scene.glandular->mass_fraction(matter.material);
+    }
+  }
+  return DoseRow{"Glandular tissue", std::inner_product(masses.begin(), masses.end(), fractions.begin(), 0.0),
+                 energies.ledger(DoseScorer::glandular)};
+}
+
 }  // namespace
 
-DoseTable tabulate_dose(const Inventory& inventory, const RegionEnergies& energies,
-                        std::span<const double> masses) {
+DoseTable tabulate_dose(const Scene& scene, const RegionEnergies& energies, std::span<const double> masses) {
+  const Inventory& inventory = scene.inventory;
   Groupings materials;
   Groupings bodies;
   for (std::uint32_t number = 1; number < inventory.regions.size(); ++number) {
@@ -48,7 +63,8 @@ DoseTable tabulate_dose(const Inventory& inventory, const RegionEnergies& energi
     if (!region.part.empty()) bodies.add(region.body + "/" + region.part, number);
   }
   return {materials.rows(energies, masses), bodies.rows(energies, masses),
-          energies.in(std::array<std::uint32_t, 1>{Matter::kSurroundings})};
+          energies.in(std::array<std::uint32_t, 1>{Matter::kSurroundings}),
+          glandular_row(scene, energies, masses)};
 }
 
 EstimateGrid dose_from_energy(EstimateGrid energies, std::span<const float> masses) {

@@ -23,10 +23,10 @@ struct DoseTable {
   std::vector<DoseRow> materials;  // within the bodies
   std::vector<DoseRow> bodies;     // a phantom is followed by its parts, as "body/part"
   Estimate surroundings_kev;
+  std::optional<DoseRow> glandular;  // the mean glandular dose, if the bodies hold such tissue
 };
 
-DoseTable tabulate_dose(const Inventory& inventory, const RegionEnergies& energies,
-                        std::span<const double> masses);
+DoseTable tabulate_dose(const Scene& scene, const RegionEnergies& energies, std::span<const double> masses);
 
 // From keV to mGy. A voxel with no mass has no dose.
 EstimateGrid dose_from_energy(EstimateGrid energies, std::span<const float> masses);

@@ -33,6 +33,14 @@ SKIAGRAM_HD float log(float x) {
 #endif
 }
 
+SKIAGRAM_HD float exp(float x) {
+#ifdef __CUDA_ARCH__
+  return __expf(x);
+#else
+  return std::exp(x);
+#endif
+}
+
 // A division would spend four more instructions on divisors beyond 1e38.
 SKIAGRAM_HD float reciprocal(float x) {
 #ifdef __CUDA_ARCH__

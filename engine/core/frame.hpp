@@ -49,6 +49,16 @@ struct Frame {
     const Frame about_z{{std::cos(a.z), std::sin(a.z), 0}, {-std::sin(a.z), std::cos(a.z), 0}, {0, 0, 1}, {}};
     return about_z * about_y * about_x;
   }
+
+  // Right-handed, about a unit vector.
+  static Frame rotation(Vec3 axis, double degrees) {
+    const double sin = std::sin(degrees * units::kRadiansPerDegree);
+    const double cos = std::cos(degrees * units::kRadiansPerDegree);
+    return {turned<double>({1, 0, 0}, axis, sin, cos),
+            turned<double>({0, 1, 0}, axis, sin, cos),
+            turned<double>({0, 0, 1}, axis, sin, cos),
+            {}};
+  }
 };
 
 // A Frame in the precision of transport.

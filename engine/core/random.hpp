@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include <array>
+
 #include "engine/core/fast_math.hpp"
 #include "engine/core/vec3.hpp"
 
@@ -57,6 +59,20 @@ class Random {
   // With mean 1.
   SKIAGRAM_HD float exponential() {
     return -fast::log(fast::multiply_add(static_cast<float>(word()), kUnit, 0x1p-33F));
+  }
+
+  // Two independent ones, with mean 0 and deviation 1.
+  SKIAGRAM_HD std::array<float, 2> normals() {
+    const float radius = std::sqrt(2 * exponential());
+    const fast::SinCos angle = fast::sin_cos_pi(symmetric());
+    return {radius * angle.cos, radius * angle.sin};
+  }
+
+  // Another stream, unrelated to how this one goes on.
+  SKIAGRAM_HD Random split() {
+    Random other;
+    other.state_ = {word() * 0x9E3779B9U, word() * 0x85EBCA6BU, word() * 0xC2B2AE35U, word() | 1U};
+    return other;
   }
 
   // In [0, 1), for rounding. It does not advance the stream, so a tally never changes a history.

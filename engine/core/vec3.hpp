@@ -46,6 +46,13 @@ SKIAGRAM_HD Vector3<T> cross(Vector3<T> a, Vector3<T> b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
+// Right-handedly about a unit vector, by the angle of this sine and cosine.
+template <class T>
+SKIAGRAM_HD Vector3<T> turned(Vector3<T> v, Vector3<T> axis, T sin, T cos) {
+  const Vector3<T> along = axis * dot(axis, v);
+  return along + (v - along) * cos + cross(axis, v) * sin;
+}
+
 inline double length(Vec3 v) {
   return std::sqrt(dot(v, v));
 }

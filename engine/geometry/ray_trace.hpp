@@ -34,6 +34,18 @@ struct Chord {
     entry = fast::max(nearest - half, entry);
     exit = fast::min(nearest + half, exit);
   }
+
+  // The ray is in the unit shape's coordinates.
+  SKIAGRAM_HD void clip(Shape shape, Vec3f origin, Vec3f direction) {
+    if (shape == Shape::box) {
+      clip(origin, direction, {-1, -1, -1}, {1, 1, 1});
+    } else if (shape == Shape::ellipsoid) {
+      clip_to_unit_ball(origin, direction);
+    } else {
+      clip_to_unit_ball({origin.x, origin.y, 0}, {direction.x, direction.y, 0});
+      clip(origin.z, direction.z, -1, 1);
+    }
+  }
 };
 
 // Calls visit(element, entry, exit) for each element of a grid that the chord crosses, in order (Amanatides
@@ -108,13 +120,8 @@ class RayTracer {
     Chord chord{-INFINITY, INFINITY};
     if (piece.volume >= 0) {
       chord.clip(origin, direction, {}, geometry_.volumes[piece.volume].size.template as<float>());
-    } else if (piece.shape == Shape::box) {
-      chord.clip(origin, direction, {-1, -1, -1}, {1, 1, 1});
-    } else if (piece.shape == Shape::ellipsoid) {
-      chord.clip_to_unit_ball(origin, direction);
     } else {
-      chord.clip_to_unit_ball({origin.x, origin.y, 0}, {direction.x, direction.y, 0});
-      chord.clip(origin.z, direction.z, -1, 1);
+      chord.clip(piece.shape, origin, direction);
     }
     return chord;
   }

@@ -6,38 +6,24 @@
 
 #include "engine/core/errors.hpp"
 #include "engine/core/version.hpp"
+#include "engine/io/hdf5_parts.hpp"
 #include "engine/io/painted_voxels.hpp"
 #include "engine/io/preview_png.hpp"
 #include "engine/io/project_file.hpp"
 #include "engine/io/staged_files.hpp"
+#include "engine/photon/detector/signal.hpp"
 
 namespace skiagram {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr const char* kImageUnit = "keV/mm2 per source photon";
+using hdf5::write_estimates;
+using hdf5::write_values;
+
 constexpr const char* kEnergyUnit = "keV per source photon";
 constexpr const char* kDoseUnit = "mGy per source photon";
 
 using Shape3 = std::vector<std::size_t>;
-
-template <class Values>
-void write_values(HighFive::File& file, const std::string& path, const Values& values,
-                  const std::string& unit) {
-  file.createDataSet(path, values).createAttribute("unit", unit);
-}
-
-void write_estimates(HighFive::File& file, const std::string& path, const std::vector<Estimate>& estimates,
-                     const std::string& unit) {
-  std::vector<double> means;
-  std::vector<double> errors;
-  for (const Estimate& estimate : estimates) {
-    means.push_back(estimate.mean);
-    errors.push_back(estimate.error);
-  }
-  write_values(file, path + "/mean", means, unit);
-  write_values(file, path + "/error", errors, unit);
-}
 
 HighFive::DataSet create_array(HighFive::File& file, const std::string& path, const Shape3& shape,
                                const std::string& unit) {
@@ -85,19 +71,36 @@ void write_spectrum(HighFive::File& file, const DetectedSpectrum& spectrum) {
   write_estimates(file, "spectrum/scatter", spectrum.scatter, "photons per source photon");
 }
 
+void write_meters(HighFive::File& file, const std::vector<MeterReading>& meters) {
+  for (std::size_t number = 0; number < meters.size(); ++number) {
+    const MeterReading& meter = meters[number];
+    const std::string group = fmt::format("meters/{}/", number);
+    file.createDataSet(group + "name", meter.name);
+    write_values(file, group + "bin_width", meter.bin_kev, "keV");
+    write_estimates(file, group + "air_kerma", {meter.kerma_mgy}, kDoseUnit);
+    write_estimates(file, group + "primary_air_kerma", {meter.primary_kerma_mgy}, kDoseUnit);
+    write_estimates(file, group + "energy", {meter.energy_kev}, kEnergyUnit);
+    write_estimates(file, group + "primary_fluence", meter.primary_fluence, "1/mm2 per source photon");
+    write_estimates(file, group + "scatter_fluence", meter.scatter_fluence, "1/mm2 per source photon");
+  }
+}
+
 void write_views(HighFive::File& file, const Project& project) {
   const ViewRange range = view_range(project.scan);
   std::vector<std::uint32_t> numbers;
+  std::vector<double> radii;
   std::map<std::string, std::vector<std::array<double, 3>>> vectors;
   for (std::uint32_t number = range.first; number < range.end; ++number) {
     const ViewGeometry view = view_geometry(project, number);
     numbers.push_back(number);
-    vectors["source"].push_back(to_array(view.source));
-    vectors["detector_center"].push_back(to_array(view.detector_centre));
-    vectors["column_step"].push_back(to_array(view.column_step));
-    vectors["row_step"].push_back(to_array(view.row_step));
+    vectors["source"].push_back(to_array(view.source()));
+    vectors["detector_center"].push_back(to_array(view.panel.centre));
+    vectors["column_step"].push_back(to_array(view.panel.across * view.column_mm()));
+    vectors["row_step"].push_back(to_array(view.panel.up * view.row_mm()));
+    radii.push_back(view.panel.radius);
   }
   file.createDataSet("views/number", numbers);
+  write_values(file, "views/detector_radius", radii, "mm");
   for (const auto& [name, values] : vectors) write_values(file, "views/" + name, values, "mm");
 }
 
@@ -105,39 +108,31 @@ class Hdf5Writer final : public ResultWriter {
  public:
   Hdf5Writer(const Scene& scene, fs::path target, bool with_preview)
       : target_(std::move(target)), with_preview_(with_preview) {
-    const ViewGeometry view = view_geometry(scene.project, 0);
-    const Shape3 shape{view_range(scene.project.scan).count(), view.rows, view.columns};
+    const Project& project = scene.project;
+    const std::uint64_t images = std::uint64_t{view_range(project.scan).count()} * project.sensor.layers() *
+                                 (kImageChannels.size() * 2 + 4);
     const std::uint64_t voxels = scene.dose_grid ? element_count(scene.dose_grid->size) : 0;
-    files_.reserve(target_,
-                   (shape[0] * view.pixels() * kImageChannels.size() * 2 + voxels * 3) * sizeof(float));
+    files_.reserve(target_, (images * view_geometry(project, 0).pixels() + voxels * 3) * sizeof(float));
     guarded([&] {
       file_ = std::make_unique<HighFive::File>(files_.stage(target_).string(), HighFive::File::Truncate);
-      for (const ImageChannel& channel : kImageChannels) {
-        for (const char* part : {"mean", "error"})
-          create_array(*file_, fmt::format("image/{}/{}", channel.name, part), shape, kImageUnit);
-      }
     });
   }
 
   void add_view(const PhotonSolver& solver, const Run& /*run*/) override {
+    const Project& project = solver.scene().project;
     const ImageTally& image = solver.image();
-    const std::size_t slot = solver.view() - view_range(solver.scene().project.scan).first;
-    const auto write = [&](const ImageChannel& channel, const char* part, const std::vector<float>& values) {
-      file_->getDataSet(fmt::format("image/{}/{}", channel.name, part))
-          .select({slot, 0, 0}, {1, image.view().rows, image.view().columns})
-          .write_raw(values.data());
-    };
+    const std::size_t slot = solver.view() - view_range(project.scan).first;
     guarded([&] {
-      for (const ImageChannel& channel : kImageChannels) {
-        write(channel, "mean", image.read(channel.classes, ImageQuantity::mean));
-        write(channel, "error", image.read(channel.classes, ImageQuantity::error));
-        energies_[std::string(channel.name)].push_back(image.energy(channel.classes));
-      }
+      for (std::uint32_t layer = 0; layer < project.sensor.layers(); ++layer)
+        write_raw_images(solver, slot, layer);
+      hdf5::write_signals(*file_, solver.scene(), slot,
+                          [&](ImageRequest request) { return solver.read(request); });
     });
-    if (slot == 0 && with_preview_) {
-      preview_ = radiograph_png(image.read(kAllClasses, ImageQuantity::mean), image.view().columns,
-                                image.view().rows);
-    }
+    for (const ImageChannel& channel : kImageChannels)
+      energies_[std::string(channel.name)].push_back(image.energy(channel.classes));
+    histories_.push_back(image.histories());
+    if (slot == 0 && with_preview_)
+      preview_ = radiograph_png(solver.read({}), image.view().columns, image.view().rows);
   }
 
   std::vector<fs::path> finish(const PhotonSolver& solver, Outcome& outcome) override {
@@ -146,8 +141,13 @@ class Hdf5Writer final : public ResultWriter {
       file_->createAttribute("error_percent", 100 * outcome.relative_error);
       write_spectrum(*file_, outcome.spectrum);
       write_views(*file_, solver.scene().project);
+      file_->createDataSet("views/histories", histories_);
+      const bool counts = solver.scene().project.sensor.kind == SensorKind::counting;
       for (const auto& [name, energies] : energies_)
-        write_estimates(*file_, "image/" + name + "/energy", energies, kEnergyUnit);
+        write_estimates(*file_, "image/" + name + "/energy", energies,
+                        counts ? "counts per source photon" : kEnergyUnit);
+      write_meters(*file_, outcome.meters);
+      hdf5::write_exposure(*file_, solver.scene());
       write_dose(solver, outcome);
       file_->flush();
       file_.reset();
@@ -168,6 +168,23 @@ class Hdf5Writer final : public ResultWriter {
     }
   }
 
+  void write_raw_images(const PhotonSolver& solver, std::size_t slot, std::uint32_t layer) {
+    const Project& project = solver.scene().project;
+    const std::string unit = raw_unit(project.sensor) + " per source photon";
+    const auto write = [&](const std::string& name, const std::vector<float>& values, const std::string& in) {
+      hdf5::write_view(*file_, project, hdf5::layer_group(layer) + name, slot, values, in);
+    };
+    for (const auto& [name, classes] : kImageChannels) {
+      write(fmt::format("{}/mean", name), solver.read({classes, ImageQuantity::mean, layer}), unit);
+      write(fmt::format("{}/error", name), solver.read({classes, ImageQuantity::error, layer}), unit);
+    }
+    if (project.detector.image_mode == ImageMode::expected)
+      write("variance", solver.read({kAllClasses, ImageQuantity::variance, layer}), "squared " + unit);
+    const std::uint64_t pixels = solver.image().view().pixels();
+    if (project.detector.correction != Correction::none)
+      write("air", solver.air_scan().download(layer * pixels, pixels), unit);
+  }
+
   void write_provenance(const PhotonSolver& solver, const Progress& progress) {
     const Project& project = solver.scene().project;
     file_->createAttribute("format", std::string("skiagram-result"));
@@ -179,7 +196,7 @@ class Hdf5Writer final : public ResultWriter {
     file_->createAttribute("device", solver.device().name);
     file_->createAttribute("seed", project.run.seed);
     file_->createAttribute("histories", progress.histories);
-    file_->createAttribute("histories_per_view", progress.histories / progress.views);
+
     file_->createAttribute("transport_seconds", progress.transport_seconds);
     file_->createDataSet("project",
                          format_project(with_voxels_stored(project, target_, files_), target_.parent_path()));
@@ -191,6 +208,7 @@ class Hdf5Writer final : public ResultWriter {
     if (!outcome.table) return;
     write_rows(*file_, "dose/materials", outcome.table->materials);
     write_rows(*file_, "dose/bodies", outcome.table->bodies);
+    if (outcome.table->glandular) write_rows(*file_, "dose/glandular", {*outcome.table->glandular});
     write_estimates(*file_, "dose/surroundings", {outcome.table->surroundings_kev}, kEnergyUnit);
     if (!scene.project.dose.energy_balance) return;
     const RegionEnergies energies = solver.dose().region_energies();
@@ -203,6 +221,7 @@ class Hdf5Writer final : public ResultWriter {
   StagedFiles files_;
   std::unique_ptr<HighFive::File> file_;
   std::map<std::string, std::vector<Estimate>> energies_;
+  std::vector<std::uint64_t> histories_;
   std::string preview_;
 };
 

@@ -113,6 +113,8 @@ class ProjectReader {
         read_list(key, value, project.bodies);
       } else if (key == "materials") {
         read_list(key, value, project.materials);
+      } else if (key == "meters") {
+        read_list(key, value, project.meters);
       } else if (value.is_table() || value.is_array_of_tables()) {
         read_table(section_at(project, key), value);
       } else {

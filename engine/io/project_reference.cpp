@@ -24,6 +24,7 @@ unused.
   Project defaults;
   defaults.materials.emplace_back();
   defaults.bodies.emplace_back();
+  defaults.meters.emplace_back();
   for (const Section& section : sections(defaults)) {
     const std::string title =
         section.index >= 0 ? fmt::format("`[[{}]]`", section.table) : fmt::format("`[{}]`", section.table);

@@ -4,9 +4,11 @@
 
 #include <highfive/highfive.hpp>
 
+#include "engine/io/hdf5_parts.hpp"
 #include "engine/io/hdf5_result.hpp"
 #include "engine/io/painted_voxels.hpp"
 #include "engine/io/project_file.hpp"
+#include "engine/photon/detector/signal.hpp"
 
 namespace skiagram {
 namespace fs = std::filesystem;
@@ -58,6 +60,60 @@ struct StoredPixels {
   }
 };
 
+ViewRange views_in(const HighFive::File& file) {
+  const auto numbers = file.getDataSet("views/number").read<std::vector<std::uint32_t>>();
+  return {numbers.at(0), numbers.at(0) + static_cast<std::uint32_t>(numbers.size())};
+}
+
+std::vector<float> read_image(const HighFive::File& file, std::uint32_t view, ImageRequest request,
+                              const Scene* scene) {
+  Index3 size = size_of(file, "image/total/mean");
+  size.z = 1;
+  const std::size_t slot = view - views_in(file).first;
+  const auto plane = [&](const std::string& name) {
+    const std::string path = hdf5::layer_group(request.layer) + name;
+    return file.exist(path) ? read_slices(file, path, slot, size) : std::vector<float>{};
+  };
+  const auto required = [&](const std::string& name) {
+    return read_slices(file, hdf5::layer_group(request.layer) + name, slot, size);
+  };
+
+  if (request.quantity >= ImageQuantity::signal && scene == nullptr) {
+    const std::vector<float> stored =
+        plane(request.quantity == ImageQuantity::signal
+                  ? "signal"
+                  : (request.quantity == ImageQuantity::air ? "air" : "corrected"));
+    return stored.empty() ? required("total/mean") : stored;
+  }
+  if (request.quantity >= ImageQuantity::signal) {
+    const std::array planes{required("total/mean"), plane("variance"), plane("air")};
+    Buffer<float> values;
+    develop_signal(cpu_device(), electronics_of(*scene, view, request.layer),
+                   {planes[0].data(), planes[1].data(), planes[2].data()}, request.quantity, values);
+    return values.download();
+  }
+  const std::string channel(std::ranges::find(kImageChannels, request.classes, &ImageChannel::classes)->name);
+  const StoredPixels pixels{required(channel + "/mean"), required(channel + "/error"),
+                            required("primary/mean")};
+  std::vector<float> values(pixels.means.size());
+  const DevelopImage<const StoredPixels&> develop{pixels, request.classes, request.quantity, values.data()};
+  for (std::size_t pixel = 0; pixel < values.size(); ++pixel) develop(pixel);
+  return values;
+}
+
+std::vector<MeterReading> read_meters(const HighFive::File& file) {
+  std::vector<MeterReading> meters;
+  for (std::string group = "meters/0/"; file.exist("meters") && file.exist(group);
+       group = fmt::format("meters/{}/", meters.size())) {
+    meters.push_back(
+        {file.getDataSet(group + "name").read<std::string>(), read_estimates(file, group + "air_kerma").at(0),
+         read_estimates(file, group + "primary_air_kerma").at(0),
+         read_estimates(file, group + "energy").at(0), file.getDataSet(group + "bin_width").read<double>(),
+         read_estimates(file, group + "primary_fluence"), read_estimates(file, group + "scatter_fluence")});
+  }
+  return meters;
+}
+
 }  // namespace
 
 template <class Read>
@@ -86,7 +142,9 @@ Study StoredResult::study() const {
     Study study = parse_project(in.getDataSet("project").read<std::string>(), file_);
     const auto [columns, rows] = study.project.detector.pixels;
     if (size_of(in, "image/total/mean") !=
-        Vector3<std::int64_t>{columns, rows, view_range(study.project.scan).count()}.as<std::uint32_t>()) {
+            Vector3<std::int64_t>{columns, rows, views_in(in).count()}.as<std::uint32_t>() ||
+        (study.project.scan.path != ScanPath::poses &&
+         view_range(study.project.scan).end != views_in(in).end)) {
       throw std::runtime_error("The images are not the project's.");
     }
     return study;
@@ -105,28 +163,29 @@ double StoredResult::relative_error() const {
   return reading([](const HighFive::File& in) { return attribute<double>(in, "error_percent") / 100; });
 }
 
-std::vector<float> StoredResult::image(std::uint32_t slot, ClassSet classes, ImageQuantity quantity) const {
-  return reading([&](const HighFive::File& in) {
-    const std::string group =
-        fmt::format("image/{}/", std::ranges::find(kImageChannels, classes, &ImageChannel::classes)->name);
-    Index3 size = size_of(in, "image/total/mean");
-    size.z = 1;
-    const StoredPixels pixels{read_slices(in, group + "mean", slot, size),
-                              read_slices(in, group + "error", slot, size),
-                              read_slices(in, "image/primary/mean", slot, size)};
-    std::vector<float> values(pixels.means.size());
-    const DevelopImage<const StoredPixels&> develop{pixels, classes, quantity, values.data()};
-    for (std::size_t pixel = 0; pixel < values.size(); ++pixel) develop(pixel);
-    return values;
+ViewRange StoredResult::views() const {
+  return reading(views_in);
+}
+
+std::uint64_t StoredResult::histories(std::uint32_t view) const {
+  return reading([view](const HighFive::File& in) {
+    return in.getDataSet("views/histories").read<std::vector<std::uint64_t>>().at(view - views_in(in).first);
   });
+}
+
+std::vector<float> StoredResult::image(std::uint32_t view, ImageRequest request, const Scene* scene) const {
+  return reading([&](const HighFive::File& in) { return read_image(in, view, request, scene); });
 }
 
 Outcome StoredResult::outcome() const {
   return reading([](const HighFive::File& in) {
     Outcome outcome;
+    outcome.meters = read_meters(in);
     if (in.exist("dose/surroundings")) {
-      outcome.table = {read_rows(in, "dose/materials"), read_rows(in, "dose/bodies"),
-                       read_estimates(in, "dose/surroundings").at(0)};
+      DoseTable table{read_rows(in, "dose/materials"), read_rows(in, "dose/bodies"),
+                      read_estimates(in, "dose/surroundings").at(0)};
+      if (in.exist("dose/glandular")) table.glandular = read_rows(in, "dose/glandular").at(0);
+      outcome.table = std::move(table);
     }
     if (in.exist("dose/grid")) {
       const Index3 size = size_of(in, "dose/grid/mean");
@@ -147,7 +206,7 @@ Outcome StoredResult::outcome() const {
   });
 }
 
-void StoredResult::save_copy(const Project& project, const fs::path& target) const {
+void StoredResult::save_copy(const Project& project, const Scene* scene, const fs::path& target) const {
   StagedFiles files;
   files.reserve(target, fs::file_size(file_));
   const std::string text = format_project(with_voxels_stored(project, target, files), target.parent_path());
@@ -158,6 +217,14 @@ void StoredResult::save_copy(const Project& project, const fs::path& target) con
     HighFive::File out(copy.string(), HighFive::File::ReadWrite);
     out.unlink("project");
     out.createDataSet("project", text);
+    if (scene != nullptr) {
+      hdf5::remove_scaled_parts(out, project);
+      hdf5::write_exposure(out, *scene);
+      const ViewRange range = views_in(out);
+      for (std::uint32_t view = range.first; view < range.end; ++view)
+        hdf5::write_signals(out, *scene, view - range.first,
+                            [&](ImageRequest request) { return read_image(out, view, request, scene); });
+    }
     out.flush();
   }
   files.commit();

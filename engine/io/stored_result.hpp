@@ -19,14 +19,18 @@ class StoredResult {
   Progress progress() const;
   double relative_error() const;
 
-  // `classes` is one of kImageChannels, and `slot` counts the views in the file.
-  std::vector<float> image(std::uint32_t slot, ClassSet classes, ImageQuantity quantity) const;
+  ViewRange views() const;
+  std::uint64_t histories(std::uint32_t view) const;
+
+  // The classes are one of kImageChannels. A signal is scaled as the scene says, or as it was stored if there
+  // is none.
+  std::vector<float> image(std::uint32_t view, ImageRequest request, const Scene* scene) const;
 
   // Without the progress.
   Outcome outcome() const;
 
-  // The copy refers to the same input files from its new place.
-  void save_copy(const Project& project, const std::filesystem::path& target) const;
+  // The copy refers to the same input files from its new place. A scene scales it anew.
+  void save_copy(const Project& project, const Scene* scene, const std::filesystem::path& target) const;
 
  private:
   template <class Read>

@@ -11,11 +11,19 @@
 
 namespace skiagram {
 
+// How version 1.5b turns an image into charge.
+struct VictreReadout {
+  double swank = 1;
+  double offset_electrons = 0;
+  bool is_half_cone = false;
+};
+
 // What an MC-GPU deck asks for besides the simulation itself.
 struct DeckRequests {
   std::filesystem::path image_file;
   std::filesystem::path dose_file;
   int card = 0;
+  std::optional<VictreReadout> victre;  // for a deck of version 1.5b
 };
 
 // A project together with where it came from.

@@ -17,18 +17,12 @@ struct Line {
   double kev;
 };
 
-// xraylib numbers the lines that fill one shell with consecutive, descending codes.
 std::vector<Line> lines_filling(int z, int shell) {
-  constexpr std::array kFirstLine{KL1_LINE, L1L2_LINE, L2L3_LINE, L3M1_LINE, M1M2_LINE};
   std::vector<Line> lines;
   double rates = 0;
-  for (int code = kFirstLine.at(shell); code > kFirstLine.at(shell + 1); --code) {
-    // These two stand for groups whose members have codes of their own.
-    if (code == KO_LINE || code == KP_LINE) continue;
-    const Line line{code, RadRate(z, code, nullptr), LineEnergy(z, code, nullptr)};
-    if (line.probability <= 0 || line.kev <= 0) continue;
-    rates += line.probability;
-    if (line.kev > kLowestKev) lines.push_back(line);
+  for (const auto& [code, rate, kev] : emission_lines(z, shell)) {
+    rates += rate;
+    if (kev > kLowestKev) lines.push_back({code, rate, kev});
   }
   for (Line& line : lines) line.probability *= FluorYield(z, shell, nullptr) / rates;
   return lines;
@@ -65,6 +59,20 @@ std::vector<Relaxation> relax_k_shell(int z) {
 }
 
 }  // namespace
+
+// xraylib numbers the lines that fill one shell with consecutive, descending codes.
+std::vector<EmissionLine> emission_lines(int atomic_number, int shell) {
+  constexpr std::array kFirstLine{KL1_LINE, L1L2_LINE, L2L3_LINE, L3M1_LINE, M1M2_LINE};
+  std::vector<EmissionLine> lines;
+  for (int code = kFirstLine.at(shell); code > kFirstLine.at(shell + 1); --code) {
+    // These two stand for groups whose members have codes of their own.
+    if (code == KO_LINE || code == KP_LINE) continue;
+    const EmissionLine line{code, RadRate(atomic_number, code, nullptr),
+                            LineEnergy(atomic_number, code, nullptr)};
+    if (line.rate > 0 && line.kev > 0) lines.push_back(line);
+  }
+  return lines;
+}
 
 std::vector<Vacancy> radiative_vacancies(int atomic_number) {
   std::vector<Vacancy> vacancies;

@@ -50,4 +50,13 @@ class AttenuationTable {
   std::vector<Scattering> scatterings_;
 };
 
+// A line through a bin's two Gauss points has no mean error over the bin, and never touches an edge.
+struct GaussPoints {
+  double below;
+  double above;
+
+  GaussPoints(const EnergyGrid& grid, std::size_t bin);
+  AttenuationTable::Line line(double at_below, double at_above) const;
+};
+
 }  // namespace skiagram

@@ -1,85 +1,109 @@
 #include "engine/photon/aim.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <numbers>
-
-#include "engine/photon/view_geometry.hpp"
-
 namespace skiagram {
 namespace {
 
-Beam beam_of(const ViewGeometry& view, const Geometry& geometry, const Source& source) {
-  // A pencil beam is a very narrow field, so that it has a solid angle to divide by.
-  const double width = std::max(view.half_width_rad, 1e-12);
-  const double height = std::max(view.half_height_rad, 1e-12);
-  const double pyramid = 4 * std::asin(std::sin(width) * std::sin(height));
-  const bool reaches_back = width > std::numbers::pi / 2;
-  return {.source = geometry.to_tracking(view.source),
-          .across = view.across().as<float>(),
-          .forward = view.forward().as<float>(),
-          .up = view.up().as<float>(),
-          .spot_half_width = static_cast<float>(source.focal_spot_mm[0] / 2),
-          .spot_half_height = static_cast<float>(source.focal_spot_mm[1] / 2),
-          .half_width_turns = static_cast<float>(view.half_width_rad / std::numbers::pi),
-          .sin_half_height = static_cast<float>(std::sin(view.half_height_rad)),
-          .tan_half_width = reaches_back ? kNever : static_cast<float>(std::tan(width)),
-          .tan_half_height = static_cast<float>(std::tan(height)),
-          .solid_angle = static_cast<float>(reaches_back ? 8 * height - pyramid : pyramid)};
+// As seen from `frame`.
+Motion motion_of(const Scan& scan, std::uint32_t view, const Frame& frame) {
+  const Blur blur = blur_of(scan, view);
+  const Frame inward = frame.inverse();
+  return {inward.point(to_vec3(scan.isocenter_mm)).as<float>(),
+          inward.vector(normalized(to_vec3(scan.axis))).as<float>(), static_cast<float>(blur.turn_deg / 360),
+          static_cast<float>(blur.feed_mm / 2), blur.moves_detector};
 }
 
-Bounds detector_bounds(const ViewGeometry& view) {
-  Bounds bounds;
-  for (const double u : {-1, 1}) {
-    for (const double v : {-1, 1}) bounds.include({view.detector_point(u, v), view.detector_point(u, v)});
+// The places that these points pass through during the exposure.
+std::vector<Vec3> swept(const std::vector<Vec3>& points, const Motion& motion) {
+  const int steps = motion.half_turns > 0 ? 16 : 0;
+  std::vector<Vec3> all;
+  for (int step = -steps; step <= steps; ++step) {
+    for (const Vec3 point : points) {
+      Vec3f moved = point.as<float>();
+      Vec3f unused;
+      motion.carry(static_cast<float>(step) / 16, moved, unused);
+      all.push_back(moved.as<double>());
+    }
   }
+  return all;
+}
+
+Bounds bounds_of(const std::vector<Vec3>& points) {
+  Bounds bounds;
+  for (const Vec3 point : points) bounds.include({point, point});
   return bounds;
 }
 
-Detector detector_of(const ViewGeometry& view, const Geometry& geometry, bool is_virtual) {
-  return {.centre = geometry.to_tracking(view.detector_centre),
-          .normal = view.forward().as<float>(),
-          .columns_per_mm = (view.column_step / dot(view.column_step, view.column_step)).as<float>(),
-          .rows_per_mm = (view.row_step / dot(view.row_step, view.row_step)).as<float>(),
-          .column_mm = static_cast<float>(length(view.column_step)),
-          .row_mm = static_cast<float>(length(view.row_step)),
-          .distance_mm = static_cast<float>(view.distance_mm()),
+Detector detector_of(const ViewGeometry& view, const Geometry& geometry, const std::vector<Vec3>& outline,
+                     bool is_virtual) {
+  return {.surface = seen_from<float>(geometry.tracking_to_world(), view.panel),
+          .columns_per_mm = static_cast<float>(1 / view.column_mm()),
+          .rows_per_mm = static_cast<float>(1 / view.row_mm()),
           .columns = view.columns,
           .rows = view.rows,
           .is_virtual = is_virtual,
-          .among_bodies = !is_virtual && detector_bounds(view).overlaps(geometry.bounds())};
+          .among_bodies = !is_virtual && bounds_of(outline).overlaps(geometry.bounds())};
 }
 
-double world_radius(const ViewGeometry& view, const Geometry& geometry, Vec3 centre) {
-  double radius = length(view.detector_point(1, 1) - centre);
-  for (int corner = 0; corner < 8; ++corner)
-    radius = std::max(radius, length(geometry.bounds().corner(corner) - centre));
+World world_round(const Scene& scene, std::vector<Vec3> points) {
+  const Vec3 centre = bounds_of(points).centre();
+  Bounds contents = scene.geometry->bounds();
+  for (const Meter& meter : scene.project.meters)
+    contents.include(bounds_of(meter_shape(meter), meter_frame(meter)));
+  for (int corner = 0; corner < 8; ++corner) points.push_back(contents.corner(corner));
+  double radius = 0;
+  for (const Vec3 point : points) radius = std::max(radius, length(point - centre));
   // The margin keeps medium behind the source, and round a scene of any size.
-  return 1.25 * radius;
+  return {scene.geometry->to_tracking(centre), static_cast<float>(1.25 * radius)};
 }
 
 }  // namespace
 
-Batch ResidentScene::batch_on(const Device& device, const Scene& scene) {
+Batch ResidentScene::batch_on(const Device& device, const Scene& scene, std::uint32_t view) {
+  const Project& project = scene.project;
+  const Geometry& geometry = *scene.geometry;
   Batch batch{};
-  batch.seed = static_cast<std::uint64_t>(scene.project.run.seed);
-  batch.spectrum = spectrum_.on(device, scene.spectrum);
+  batch.seed = static_cast<std::uint64_t>(project.run.seed);
+  batch.view = view;
+  batch.emitter = source_.on(device, scene.source)[scene.source->emitter_number(view)];
   batch.geometry = geometry_.on(device, scene.geometry);
   batch.tables = tables_.on(device, scene.tables);
   batch.majorants = majorants_.on(device, scene.majorants);
+  batch.meters = meters_.on(device, scene.meters);
+  batch.glandular = glandular_.on(device, scene.glandular);
   batch.has_fluorescence = !scene.tables->fluorescence.empty();
-  batch.share_per_kev = static_cast<float>(1 / scene.spectrum->highest_kev());
+  batch.share_per_kev = static_cast<float>(1 / scene.source->highest_kev());
+
+  const ViewGeometry pose = view_geometry(project, view);
+  batch.beam = {FrameF::from(geometry.tracking_to_world().inverse() * pose.tube),
+                {static_cast<float>(project.source.focal_spot_mm[0]),
+                 static_cast<float>(project.source.focal_spot_mm[1]), project.source.spot_profile},
+                pose.collimator(),
+                motion_of(project.scan, view, geometry.tracking_to_world())};
+  batch.sensor = sensor_layer(project.sensor, scene.detector_matter, scene.source->highest_kev());
+  batch.sensor.grid = grid_in_view(project, scene.detector_matter, view);
+
+  const Motion motion = motion_of(project.scan, view, {});
+  std::vector<Vec3> points = swept(pose.detector_outline(), motion.moves_detector ? motion : Motion{});
+  batch.detector = detector_of(pose, geometry, points, project.detector.is_virtual);
+  std::ranges::copy(swept({pose.source()}, motion), std::back_inserter(points));
+  batch.world = world_round(scene, std::move(points));
   return batch;
 }
 
-void aim(Batch& batch, const Scene& scene, std::uint32_t view) {
-  const ViewGeometry pose = view_geometry(scene.project, view);
-  const Geometry& geometry = *scene.geometry;
-  const Vec3 centre = (pose.source + pose.detector_centre) / 2;
-  batch.view = view;
-  batch.beam = beam_of(pose, geometry, scene.project.source);
-  batch.detector = detector_of(pose, geometry, scene.project.detector.is_virtual);
-  batch.world = {geometry.to_tracking(centre), static_cast<float>(world_radius(pose, geometry, centre))};
+PrimaryTracer ResidentScene::tracer_on(const Device& device, const Scene& scene, const Batch& batch) {
+  const MeanResponse::View response =
+      response_.on(device, scene.responses->at(scene.source->emitter_number(batch.view)));
+  const Motion motion = motion_of(scene.project.scan, batch.view, pose_of(scene.project, batch.view).tube);
+  const Motion slip = motion.moves_detector ? Motion{} : motion;
+  const Surface<float>& panel = batch.beam.collimator.detector;
+  const bool is_square = slip.half_turns == 0 && panel.radius == 0 && panel.across.y == 0 &&
+                         panel.across.z == 0 && panel.up.y == 0;
+  // Charge that a counting sensor shares changes how many counts there are, more than where.
+  const float blur_mm = batch.sensor.kind == SensorKind::counting ? 0 : batch.sensor.blur_sigma_mm;
+  return {batch,
+          {batch.beam, slip, is_square, batch.detector, blur_mm, response.sites, response.site_count},
+          response,
+          scene.source->field(batch.view).brightness};
 }
 
 }  // namespace skiagram

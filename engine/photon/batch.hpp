@@ -1,12 +1,13 @@
 #pragma once
 
-#include <cstdint>
-
 #include "engine/geometry/majorants.hpp"
-#include "engine/photon/beam.hpp"
-#include "engine/photon/detector.hpp"
+#include "engine/photon/detector/detector.hpp"
+#include "engine/photon/detector/sensor_layer.hpp"
+#include "engine/photon/glandular_shares.hpp"
+#include "engine/photon/meters.hpp"
 #include "engine/photon/scoring.hpp"
-#include "engine/photon/spectrum.hpp"
+#include "engine/photon/source/beam.hpp"
+#include "engine/photon/source/emitter.hpp"
 
 namespace skiagram {
 
@@ -32,40 +33,54 @@ struct Batch {
   std::uint64_t first_history;
   std::uint32_t histories;
 
-  Spectrum::View spectrum;
+  Emitter::View emitter;
   Beam beam;
   Detector detector;
+  SensorLayer sensor;
   Geometry::View geometry;
   Majorants::View majorants;
   InteractionTables::View tables;
   bool has_fluorescence;
-
   World world;
 
   float share_per_kev;
   ImageScorer image;
   SpectrumScorer detected;
   DoseScorer dose;
+  GlandularShares::View glandular;
+  Meters::View meters;
+
+  // Whether it needs more than a still, even point source, a centred field and an ideal flat panel.
+  bool needs_scanner() const {
+    return emitter.lattice.nodes() > 1 || beam.spot.width > 0 || beam.spot.height > 0 ||
+           beam.motion.half_turns > 0 || beam.collimator.aperture != Aperture::centred ||
+           detector.surface.radius > 0 || !sensor.is_ideal() || sensor.grid.stops_across ||
+           sensor.grid.stops_up || glandular.shares != nullptr || meters.count > 0;
+  }
 };
 
 // What a scene needs, fixed at compile time so that the rest costs no registers.
-template <Lookup kHow, bool kWithDose, bool kWithFluorescence>
+template <Lookup kHow, bool kWithDose, bool kWithFluorescence, bool kWithScanner>
 struct Features {
   static constexpr Lookup kLookup = kHow;
   static constexpr bool kDose = kWithDose;
   static constexpr bool kFluorescence = kWithFluorescence;
+  static constexpr bool kScanner = kWithScanner;
 };
 
 // Calls visit.operator()<Features<...>>() with the batch's features.
 template <unsigned kBits = 0, class Visit>
 void with_features(const Batch& batch, Visit visit) {
-  using Needs = Features<static_cast<Lookup>(kBits >> 2), (kBits & 1U) != 0, (kBits & 2U) != 0>;
-  const bool dose = batch.dose.by_region != nullptr || batch.dose.by_voxel != nullptr;
+  using Needs =
+      Features<static_cast<Lookup>(kBits >> 3), (kBits & 1U) != 0, (kBits & 2U) != 0, (kBits & 4U) != 0>;
+  const bool dose =
+      batch.dose.by_region != nullptr || batch.dose.by_voxel != nullptr || batch.meters.count > 0;
   // Only the general kernel watches for a detector among the bodies.
   const Lookup lookup = batch.detector.among_bodies ? Lookup::search : batch.geometry.quickest;
-  if (Needs::kLookup == lookup && Needs::kDose == dose && Needs::kFluorescence == batch.has_fluorescence) {
+  if (Needs::kLookup == lookup && Needs::kDose == dose && Needs::kFluorescence == batch.has_fluorescence &&
+      Needs::kScanner == batch.needs_scanner()) {
     visit.template operator()<Needs>();
-  } else if constexpr (kBits < 11) {
+  } else if constexpr (kBits < 23) {
     with_features<kBits + 1>(batch, visit);
   }
 }

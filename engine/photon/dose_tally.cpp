@@ -47,15 +47,15 @@ std::uint64_t DoseTally::bytes_needed(const Scene& scene) {
 
 void DoseTally::reset(const Device& device, const Scene& scene) {
   device_ = device;
-  highest_kev_ = scene.spectrum->highest_kev();
+  highest_kev_ = scene.source->highest_kev();
   histories_ = 0;
-  group_sizes_.assign(kGroups, 0);
+  group_sizes_ = GroupSizes();
   by_region_.reset(device, region_counters_needed(scene));
   by_voxel_.reset(device, voxel_counters_needed(scene));
 
   layout_ = {};
   layout_.regions = static_cast<std::uint32_t>(scene.inventory.regions.size());
-  layout_.keeps_ledger = scene.project.dose.by_material && scene.project.dose.energy_balance;
+  layout_.keeps_balance = scene.project.dose.by_material && scene.project.dose.energy_balance;
   if (const auto& grid = scene.dose_grid) {
     layout_.grouped = voxel_count(scene) <= kMostGroupedVoxels;
     // The same expression as a volume's own, so that energy lands in the voxel whose matter was hit.
@@ -67,9 +67,7 @@ void DoseTally::reset(const Device& device, const Scene& scene) {
 
 DoseScorer DoseTally::admit(std::uint64_t first_history, std::uint64_t histories) {
   histories_ += histories;
-  for (std::uint64_t offset = 0; offset < kGroups; ++offset) {
-    group_sizes_[(first_history + offset) % kGroups] += (histories + kGroups - 1 - offset) / kGroups;
-  }
+  group_sizes_.admit(first_history, histories);
   DoseScorer scorer = layout_;
   scorer.by_region = by_region_.room_for(histories);
   scorer.by_voxel = by_voxel_.room_for(histories);
@@ -79,7 +77,7 @@ DoseScorer DoseTally::admit(std::uint64_t first_history, std::uint64_t histories
 RegionEnergies DoseTally::region_energies() const {
   RegionEnergies energies;
   energies.counters_ = by_region_.download();
-  energies.group_sizes_ = group_sizes_;
+  energies.group_sizes_ = group_sizes_.sizes;
   energies.regions_ = layout_.regions;
   energies.highest_kev_ = highest_kev_;
   return energies;
@@ -87,7 +85,7 @@ RegionEnergies DoseTally::region_energies() const {
 
 VoxelCounters DoseTally::voxel_counters() const {
   device_group_sizes_ =
-      layout_.grouped ? Buffer<std::uint64_t>(device_, group_sizes_) : Buffer<std::uint64_t>();
+      layout_.grouped ? Buffer<std::uint64_t>(device_, group_sizes_.sizes) : Buffer<std::uint64_t>();
   return {by_voxel_.view(), element_count(layout_.size), static_cast<double>(histories_),
           device_group_sizes_.data()};
 }

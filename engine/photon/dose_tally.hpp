@@ -56,7 +56,7 @@ class DoseTally {
   DoseScorer layout_{};
   double highest_kev_ = 0;
   std::uint64_t histories_ = 0;
-  std::vector<std::uint64_t> group_sizes_;
+  GroupSizes group_sizes_;
   CounterArray by_region_;
   CounterArray by_voxel_;
   mutable Buffer<std::uint64_t> device_group_sizes_;

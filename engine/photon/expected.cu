@@ -6,6 +6,7 @@
 namespace skiagram {
 
 template void launch_for_each(std::uint64_t, const PrimaryRays&);
+template void launch_for_each(std::uint64_t, const AirRays&);
 template void launch_for_each(std::uint64_t, const ForcedHistories&);
 template void launch_for_each(std::uint64_t, const EstimateCoarseBins&);
 template void launch_for_each(std::uint64_t, const DevelopImage<ExpectedPixels>&);

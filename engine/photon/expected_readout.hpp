@@ -21,20 +21,23 @@ struct CoarseCounters {
   }
 };
 
-// Item i is one class in one bin.
+// Item i is one plane of one layer in one bin.
 struct EstimateCoarseBins {
   CoarseCounters coarse;
-  double unit;
+  double full_signal;
+  double bin_mm2;
   Estimate* bins;
 
   SKIAGRAM_HD void operator()(std::uint64_t i) const {
+    const bool is_variance =
+        i / coarse.layout.index(0, 0, 1, 0) % CoarseScorer::kPlanes == CoarseScorer::kClasses;
     bins[i] = coarse.over_groups([&](std::uint32_t group) {
-      return coarse.counters[coarse.layout.index(group, 0, 0) + i];
-    }) * unit;
+      return coarse.counters[coarse.layout.index(group, 0, 0, 0) + i];
+    }) * (full_signal * (is_variance ? full_signal : 1) / bin_mm2);
   }
 };
 
-// An expected image in keV/mm2 per source photon: the ray-traced primary, and scatter interpolated between
+// An expected image, per mm2 and source photon: the ray-traced primary, and scatter interpolated between
 // the centres of its bins.
 struct ExpectedPixels {
   const Pair* primary_moments;

@@ -7,15 +7,18 @@ namespace {
 // Counts single photons, so the image has the true quantum noise of the histories run.
 class ExposureTally final : public ImageTally {
  public:
-  void reset(const Device& device, const Scene& scene, const ViewGeometry& view) override {
-    ImageTally::reset(device, scene, view);
-    moments_.reset(device, view.pixels() * 2 * kImageClasses);
+  void reset(const Device& device, const Scene& scene, const ViewGeometry& view,
+             const PrimaryTracer& tracer) override {
+    ImageTally::reset(device, scene, view, tracer);
+    moments_.reset(device, view.pixels() * 2 * kImageClasses * scene.project.sensor.layers());
+    has_events_ = scene.project.sensor.kind != SensorKind::ideal;
+    events_.reset(device, has_events_ ? kGroups * 2 * kImageClasses : 0);
     claimed_.reset(device, 1);
   }
 
   void add(Batch batch) override {
     histories_ += batch.histories;
-    batch.image = {moments_.room_for(batch.histories), view_.pixels()};
+    batch.image = {moments_.room_for(batch.histories), view_.pixels(), events_.room_for(batch.histories)};
     if (device_.is_cuda()) {
       transport_on_card(device_, batch, claimed_.data());
     } else {
@@ -23,24 +26,28 @@ class ExposureTally final : public ImageTally {
     }
   }
 
-  void develop(ClassSet classes, ImageQuantity quantity, Buffer<float>& values) const override {
-    develop_from(pixels(), classes, quantity, values);
+  void develop(ImageRequest request, Buffer<float>& values) const override {
+    develop_from(pixels(request.layer), request, values);
   }
 
   Estimate energy(ClassSet classes) const override {
-    const Pair sums = sum_pairs(device_, view_.pixels(), PixelMoments{pixels(), classes}, scratch_sums_);
-    return estimate_from_moments(sums.first, sums.second, static_cast<double>(histories_)) * highest_kev_;
+    // One photon may light several pixels, whose squares then do not add up to its own.
+    const ExposurePixels parts = has_events_ ? ExposurePixels{events_.view(), kGroups} : pixels(0);
+    const Pair sums = sum_pairs(device_, parts.pixels, PixelMoments{parts, classes}, scratch_sums_);
+    return estimate_from_moments(sums.first, sums.second, static_cast<double>(histories_)) * full_signal_;
   }
 
-  double mean_relative_error() const override { return mean_relative_error_of(pixels()); }
+  double mean_relative_error() const override { return mean_relative_error_of(pixels(0)); }
 
  private:
-  ExposurePixels pixels() const {
-    return {moments_.view(), view_.pixels(), static_cast<double>(histories_),
-            highest_kev_ / view_.pixel_area_mm2()};
+  ExposurePixels pixels(std::uint32_t layer) const {
+    return {moments_.view(), view_.pixels(), layer, static_cast<double>(histories_),
+            full_signal_ / view_.pixel_area_mm2()};
   }
 
   CounterArray moments_;
+  bool has_events_ = false;
+  CounterArray events_;
   Buffer<std::uint32_t> claimed_;
 };
 

@@ -1,22 +1,23 @@
 #pragma once
 
-#include <numbers>
-
-#include "engine/photon/history.hpp"
+#include "engine/photon/detector/sensing.hpp"
 
 namespace skiagram {
 
-// Scatter on a coarse grid over the detector, by group, class and bin.
+// Scatter on a coarse grid over the detector, by group, layer, plane and bin.
 struct CoarseScorer {
   static constexpr std::uint32_t kGroupCount = 64;
   static constexpr std::uint32_t kClasses = kImageClasses - 1;
+  static constexpr std::uint32_t kPlanes = kClasses + 1;  // the classes, then the variance of them all
 
   Counter* counters;
   std::uint32_t columns;
   std::uint32_t rows;
+  std::uint32_t layers;
 
-  SKIAGRAM_HD std::uint64_t index(std::uint32_t group, std::uint32_t scatter_class, std::uint32_t bin) const {
-    return std::uint64_t{group % kGroupCount * kClasses + scatter_class} * columns * rows + bin;
+  SKIAGRAM_HD std::uint64_t index(std::uint32_t group, std::uint32_t layer, std::uint32_t plane,
+                                  std::uint32_t bin) const {
+    return std::uint64_t{(group % kGroupCount * layers + layer) * kPlanes + plane} * columns * rows + bin;
   }
 };
 
@@ -35,8 +36,8 @@ class ForcedHistory {
     while (photon_.stage != Stage::idle) {
       const Detector::Hit hit = history.travel();
       if (hit.distance != kNever) {
-        history.tally_spectrum();
-        if (photon_.image_class != ImageClass::primary) score(photon_, hit, own_weight_);
+        const Arrival arrival = history.arrive(hit);
+        if (photon_.image_class != ImageClass::primary) score(arrival, own_weight_);
       }
       if (photon_.stage == Stage::colliding) collide(history);
       if (photon_.stage == Stage::ended) {
@@ -54,20 +55,23 @@ class ForcedHistory {
     const Process process = history.process();
     history.collide();
     if (process == Process::absorption && photon_.stage == Stage::ended) return;
-    const Detector::Hit aim = batch_.detector.intersect(photon_.origin, photon_.direction);
+
+    const Detector::Hit aim = history.detector_hit();
     own_weight_ = aim.distance > 0 && aim.distance != kNever
-                      ? weight(process, incoming, photon_.direction, aim.distance)
+                      ? weight(process, incoming, photon_.direction, aim.distance, history.incidence(aim).y)
                       : 1;
-    if (dot(batch_.detector.centre - photon_.origin, batch_.detector.normal) <= 0) return;
     for (std::uint32_t quarter = 0; quarter < kProbes; ++quarter) send_probe(process, incoming, quarter);
   }
 
   SKIAGRAM_HD void send_probe(Process process, const Photon& incoming, std::uint32_t quarter) {
-    const Detector& detector = batch_.detector;
-    const float u = static_cast<float>(quarter & 1U) - photon_.random.uniform();
-    const float v = static_cast<float>(quarter >> 1) - photon_.random.uniform();
-    const Vec3f line = detector.centre - photon_.origin + batch_.beam.across * (u * detector.width_mm() / 2) +
-                       batch_.beam.up * (v * detector.height_mm() / 2);
+    const Surface<float>& panel = batch_.detector.surface;
+    const float x = (static_cast<float>(quarter & 1U) - photon_.random.uniform()) * panel.half_width;
+    const float y = (static_cast<float>(quarter >> 1) - photon_.random.uniform()) * panel.half_height;
+    Vec3f target = panel.point(x, y);
+    Vec3f normal = panel.normal_at(x);
+    batch_.beam.motion.carry(batch_.beam.motion.detector_phase(photon_.phase), target, normal);
+    const Vec3f line = target - photon_.origin;
+    if (dot(line, normal) <= 0) return;
     const float distance = std::sqrt(dot(line, line));
 
     Photon probe = photon_;
@@ -80,8 +84,10 @@ class ForcedHistory {
     if (probe.kev >= batch_.tables.grid.lowest_kev) {
       probe.bin = batch_.tables.grid.bin_of(probe.kev);
       probe.stage = incoming.matter.region == Matter::kSurroundings ? Stage::approaching : Stage::entering;
-      const Detector::Hit hit = History<Features<Needs::kLookup, false, false>>(batch_, probe).travel();
-      if (hit.distance != kNever) score(probe, hit, weight(process, incoming, probe.direction, distance));
+      History<Features<Needs::kLookup, false, false, true>> flight(batch_, probe);
+      if (const Detector::Hit hit = flight.travel(); hit.distance != kNever)
+        score(flight.arrival(hit),
+              weight(process, incoming, probe.direction, distance, dot(probe.direction, normal)));
     }
     photon_.random = probe.random;
   }
@@ -90,7 +96,8 @@ class ForcedHistory {
     return fast::min(dot(a - b, a - b) / 2, 2.0F);
   }
 
-  SKIAGRAM_HD float weight(Process process, const Photon& incoming, Vec3f direction, float distance) const {
+  SKIAGRAM_HD float weight(Process process, const Photon& incoming, Vec3f direction, float distance,
+                           float facing) const {
     constexpr float kPerRadian = std::numbers::inv_pi_v<float> / 2;
     float natural = kPerRadian / 2;
     if (process != Process::absorption) {
@@ -99,22 +106,36 @@ class ForcedHistory {
                                  incoming.matter.material, incoming.kev,
                                  versine_between(incoming.direction, direction));
     }
-    const Detector& detector = batch_.detector;
-    const float aimed = kProbes * distance * distance /
-                        (detector.width_mm() * detector.height_mm() * dot(direction, detector.normal));
+    const Surface<float>& panel = batch_.detector.surface;
+    const float aimed = kProbes * distance * distance / (4 * panel.half_width * panel.half_height * facing);
     return natural / (natural + aimed);
   }
 
-  SKIAGRAM_HD void score(const Photon& photon, Detector::Hit hit, float weight) const {
-    const std::uint32_t column = fast::clamped_index(
-        hit.column * static_cast<float>(scorer_.columns) / static_cast<float>(batch_.detector.columns),
-        scorer_.columns);
-    const std::uint32_t row = fast::clamped_index(
-        hit.row * static_cast<float>(scorer_.rows) / static_cast<float>(batch_.detector.rows), scorer_.rows);
-    add_score(
-        scorer_.counters + scorer_.index(photon.group, static_cast<std::uint32_t>(photon.image_class) - 1,
-                                         row * scorer_.columns + column),
-        weight * Detector::response(photon.kev) * batch_.share_per_kev, photon.random.dither());
+  SKIAGRAM_HD void score(Arrival arrival, float weight) const {
+    const Detector& detector = batch_.detector;
+    const auto bin_along = [](float place, std::uint32_t pixels, std::uint32_t bins) {
+      return fast::clamped_index(place * static_cast<float>(bins) / static_cast<float>(pixels), bins);
+    };
+    const std::uint32_t bin =
+        bin_along(detector.row_at(arrival.y), detector.rows, scorer_.rows) * scorer_.columns +
+        bin_along(detector.column_at(arrival.x), detector.columns, scorer_.columns);
+    weight *= batch_.sensor.chance(batch_.tables.attenuation, arrival);
+    const float dither = arrival.random.dither();
+    const auto add = [&](std::uint32_t layer, float share, float squared) {
+      const std::uint32_t plane = static_cast<std::uint32_t>(arrival.image_class) - 1;
+      add_score(scorer_.counters + scorer_.index(arrival.group, layer, plane, bin), weight * share, dither);
+      add_score(scorer_.counters + scorer_.index(arrival.group, layer, CoarseScorer::kClasses, bin),
+                weight * squared, dither);
+    };
+    float whole = 0;
+    float squares = 0;
+    sense(batch_, arrival, [&](std::uint32_t layer, std::uint32_t /*pixel*/, float signal) {
+      const float share = signal * batch_.sensor.share_per_signal;
+      if (layer > 0) return add(layer, share, share * share);
+      whole += share;
+      squares += share * share;
+    });
+    add(0, whole, squares);
   }
 
   const Batch& batch_;
@@ -128,7 +149,8 @@ struct ForcedHistories {
   CoarseScorer scorer;
 
   SKIAGRAM_HD void operator()(std::uint64_t index) const {
-    ForcedHistory<Features<Lookup::search, true, true>>(batch, scorer).run(static_cast<std::uint32_t>(index));
+    ForcedHistory<Features<Lookup::search, true, true, true>>(batch, scorer)
+        .run(static_cast<std::uint32_t>(index));
   }
 };
 

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include <variant>
+
 #include "engine/geometry/ray_trace.hpp"
 #include "engine/photon/batch.hpp"
 #include "engine/photon/direction.hpp"
@@ -22,14 +24,21 @@ enum class Stage : std::uint32_t {  // NOLINT(performance-enum-size)
 
 enum class Process : std::uint8_t { compton, rayleigh, absorption };
 
+// Where and when a ray starts.
+struct Start {
+  Vec3f origin;
+  float phase = 0;
+};
+
 // A photon as it leaves the source.
+template <bool kWithStart>
 struct alignas(16) Emission {
   Vec3f direction;
-  float kev;
+  float kev = 0;
   Random random;
-  Beam::Spot spot;
-  std::uint32_t bin_and_group;  // packed, so that the whole is three vector words
-  float entry;                  // the distance to the box round the bodies
+  std::conditional_t<kWithStart, Start, std::monostate> start;  // a still point source needs none
+  std::uint32_t bin_and_group = 0;
+  float entry = 0;  // the distance to the box round the bodies
 };
 
 struct Photon {
@@ -43,6 +52,8 @@ struct Photon {
   ImageClass image_class = ImageClass::primary;
   std::uint32_t group = 0;
   Random random;
+
+  float phase = 0;  // of the scanner's motion
 
   float zone_end = 0;  // the distance up to which `majorant` holds
   float majorant = 0;
@@ -68,15 +79,6 @@ class History {
  public:
   SKIAGRAM_HD History(const Batch& batch, Photon& photon) : batch_(batch), p_(photon) {}
 
-  SKIAGRAM_HD void run(std::uint32_t index) {
-    begin(emit(index));
-    while (p_.stage != Stage::idle) {
-      detect(travel());
-      if (p_.stage == Stage::colliding) collide();
-      if (p_.stage == Stage::ended) end();
-    }
-  }
-
   // In a straight line, until the photon is colliding or has ended. Returns where it was detected, if it was.
   SKIAGRAM_HD Detector::Hit travel() {
     if (p_.stage == Stage::approaching) approach();
@@ -87,22 +89,27 @@ class History {
     return p_.stage == Stage::leaving ? leave() : Detector::Hit{};
   }
 
-  SKIAGRAM_HD Emission emit(std::uint32_t index) const {
+  SKIAGRAM_HD Emission<Needs::kScanner> emit(std::uint32_t index) const {
     const std::uint64_t history = batch_.first_history + index;
-    Random random(batch_.seed, batch_.view, history);
-    const Vec3f direction = batch_.beam.sample_direction(random);
-    const float kev = fast::min(batch_.spectrum.sample(random), batch_.tables.grid.highest_kev);
-    const Beam::Spot spot = batch_.beam.sample_spot(random);
-    return {direction,
-            kev,
-            random,
-            spot,
-            batch_.tables.grid.bin_of(kev) * kGroups + static_cast<std::uint32_t>(history % kGroups),
-            distance_to_box(batch_.beam.point_of(spot), direction)};
+    const Beam& beam = batch_.beam;
+    Emission<Needs::kScanner> emission{.random = {batch_.seed, batch_.view, history}};
+    Random& random = emission.random;
+    const std::uint32_t node = aim(emission.direction, random);
+    emission.direction = beam.tube.vector(emission.direction);
+    emission.kev = fast::min(batch_.emitter.sample_kev(node, random), batch_.tables.grid.highest_kev);
+    emission.bin_and_group =
+        batch_.tables.grid.bin_of(emission.kev) * kGroups + static_cast<std::uint32_t>(history % kGroups);
+    if constexpr (Needs::kScanner) {
+      emission.start = {beam.tube.point(beam.spot.sample(random)), beam.motion.sample_phase(random)};
+      beam.motion.carry(emission.start.phase, emission.start.origin, emission.direction);
+    }
+    emission.entry = distance_to_box(start_of(emission), emission.direction);
+    return emission;
   }
 
-  SKIAGRAM_HD void begin(const Emission& emission) {
-    p_.origin = batch_.beam.point_of(emission.spot);
+  SKIAGRAM_HD void begin(const Emission<Needs::kScanner>& emission) {
+    p_.origin = start_of(emission).origin;
+    p_.phase = start_of(emission).phase;
     p_.direction = emission.direction;
     p_.kev = emission.kev;
     p_.random = emission.random;
@@ -113,7 +120,7 @@ class History {
     cross_to_box(emission.entry);
   }
 
-  SKIAGRAM_HD void approach() { cross_to_box(distance_to_box(p_.origin, p_.direction)); }
+  SKIAGRAM_HD void approach() { cross_to_box(distance_to_box({p_.origin, p_.phase}, p_.direction)); }
 
   // Looks a little ahead on every axis, so that the zone found always ends beyond the photon, even for one
   // that runs along a face.
@@ -156,6 +163,8 @@ class History {
   }
 
   SKIAGRAM_HD void collide() {
+    const std::uint32_t bin = p_.bin;
+    meter_flight(p_.distance);
     start_ray(p_.position());
     p_.stage = p_.matter.region == Matter::kSurroundings ? Stage::approaching : Stage::entering;
     float released = p_.kev;
@@ -173,31 +182,50 @@ class History {
     } else {
       set_energy(remaining);
     }
-    deposit(released - remaining);
+    deposit(released - remaining, bin);
   }
 
   SKIAGRAM_HD Detector::Hit leave() {
     const Detector::Hit hit = detector_hit();
-    if (batch_.geometry.surroundings.density > 0) {
+    if (batch_.geometry.surroundings.density > 0 || has_meters()) {
       const bool stopped = hit.distance != kNever && !batch_.detector.is_virtual;
-      if (collides_in_surroundings(stopped ? hit.distance
-                                           : batch_.world.distance_to_edge(p_.origin, p_.direction)))
-        return {};
+      const float end = stopped ? hit.distance : batch_.world.distance_to_edge(p_.origin, p_.direction);
+      if (collides_in_surroundings(end)) return {};
+      meter_flight(end);
     }
     if (hit.distance == kNever) record(DoseScorer::escaped);
     p_.stage = Stage::ended;
     return hit;
   }
 
-  SKIAGRAM_HD void detect(Detector::Hit hit) {
-    if (hit.distance == kNever) return;
-    batch_.image.score(p_.image_class, hit.pixel, Detector::response(p_.kev) * batch_.share_per_kev,
-                       p_.random.dither());
-    tally_spectrum();
+  SKIAGRAM_HD Detector::Hit detector_hit() const { return detector_hit({p_.origin, p_.phase}, p_.direction); }
+
+  // The photon's direction in the panel's local axes.
+  SKIAGRAM_HD Vec3f incidence(Detector::Hit hit) const {
+    Start start{p_.origin, p_.phase};
+    Vec3f direction = p_.direction;
+    to_middle_of_exposure(start, direction);
+    return batch_.detector.surface.local(direction, hit.x);
   }
 
-  SKIAGRAM_HD void tally_spectrum() {
-    batch_.detected.score(p_.group, p_.image_class, p_.kev * batch_.share_per_kev);
+  // The sensor gets a stream of its own, since the history may go on with a second photon.
+  SKIAGRAM_HD Arrival arrival(Detector::Hit hit) {
+    return {
+        incidence(hit), p_.kev, p_.random.split(), hit.x, hit.y, p_.bin, static_cast<std::uint16_t>(p_.group),
+        p_.image_class};
+  }
+
+  // The same, for a real photon.
+  SKIAGRAM_HD Arrival arrive(Detector::Hit hit) {
+    tally_spectrum();
+    return arrival(hit);
+  }
+
+  // All that an ideal panel with no grid needs.
+  SKIAGRAM_HD void detect_ideally(Detector::Hit hit) {
+    batch_.image.score(0, p_.image_class, batch_.detector.pixel_at(hit.x, hit.y),
+                       p_.kev * batch_.share_per_kev, p_.random.dither());
+    tally_spectrum();
   }
 
   SKIAGRAM_HD void end() {
@@ -215,6 +243,38 @@ class History {
   }
 
  private:
+  // Gives a direction in the tube's frame, and returns the emitter's node for it.
+  SKIAGRAM_HD std::uint32_t aim(Vec3f& direction, Random& random) const {
+    const Emitter::View& emitter = batch_.emitter;
+    for (;;) {
+      if (!batch_.beam.collimator.template try_direction<Needs::kScanner>(random, direction)) continue;
+      if (!Needs::kScanner || emitter.lattice.nodes() == 1) return 0;
+      const std::uint32_t node = emitter.lattice.pick(direction, random);
+      if (emitter.keeps(node, random)) return node;
+    }
+  }
+
+  SKIAGRAM_HD Start start_of(const Emission<Needs::kScanner>& emission) const {
+    if constexpr (Needs::kScanner) {
+      return emission.start;
+    } else {
+      return {batch_.beam.tube.origin};
+    }
+  }
+
+  SKIAGRAM_HD bool has_meters() const { return Needs::kScanner && Needs::kDose && batch_.meters.count > 0; }
+
+  // For the whole of the current ray, once it is known how long it is.
+  SKIAGRAM_HD void meter_flight(float length) const {
+    if (has_meters())
+      batch_.meters.score_flight({p_.origin, p_.direction, length, p_.kev, p_.bin, p_.image_class}, p_.group,
+                                 p_.random.dither());
+  }
+
+  SKIAGRAM_HD void tally_spectrum() const {
+    batch_.detected.score(p_.group, p_.image_class, p_.kev * batch_.share_per_kev);
+  }
+
   SKIAGRAM_HD void set_energy(float kev) {
     p_.kev = fast::min(kev, batch_.tables.grid.highest_kev);
     p_.bin = batch_.tables.grid.bin_of(p_.kev);
@@ -230,6 +290,7 @@ class History {
     if (entry == kNever) {
       p_.stage = Stage::leaving;
     } else if (!collides_in_surroundings(entry)) {
+      meter_flight(entry);
       p_.distance = entry;
       const Vec3f point = p_.position();
       const Vec3f size = batch_.geometry.size_mm;
@@ -243,15 +304,22 @@ class History {
     return matter.density * batch_.tables.attenuation.total(matter.material, p_.bin, p_.kev);
   }
 
-  SKIAGRAM_HD Detector::Hit detector_hit() const {
-    return batch_.detector.intersect(p_.origin, p_.direction);
+  // The detector is stored as it stands in the middle of the exposure.
+  SKIAGRAM_HD void to_middle_of_exposure(Start& start, Vec3f& direction) const {
+    if constexpr (Needs::kScanner)
+      batch_.beam.motion.carry(-batch_.beam.motion.detector_phase(start.phase), start.origin, direction);
+  }
+
+  SKIAGRAM_HD Detector::Hit detector_hit(Start start, Vec3f direction) const {
+    to_middle_of_exposure(start, direction);
+    return batch_.detector.template intersect<Needs::kScanner>(start.origin, direction);
   }
 
   // kNever if the ray misses the box, or meets the detector first.
-  SKIAGRAM_HD float distance_to_box(Vec3f from, Vec3f direction) const {
+  SKIAGRAM_HD float distance_to_box(Start start, Vec3f direction) const {
     Chord inside{0, kNever};
-    if (!batch_.detector.is_virtual) inside.exit = batch_.detector.intersect(from, direction).distance;
-    inside.clip(from, direction, {}, batch_.geometry.size_mm);
+    if (!batch_.detector.is_virtual) inside.exit = detector_hit(start, direction).distance;
+    inside.clip(start.origin, direction, {}, batch_.geometry.size_mm);
     return inside.entry < inside.exit ? inside.entry : kNever;
   }
 
@@ -294,17 +362,26 @@ class History {
     return photons;
   }
 
-  SKIAGRAM_HD void deposit(float kev) {
+  // `bin` is that of the photon before the collision.
+  SKIAGRAM_HD void deposit(float kev, std::uint32_t bin) {
     if constexpr (Needs::kDose) {
       if (kev <= 0) return;
-      batch_.dose.deposit(p_.origin, p_.matter.region, p_.group, kev * batch_.share_per_kev,
-                          p_.random.dither(), p_.held);
+      const float share = kev * batch_.share_per_kev;
+      const float dither = p_.random.dither();
+      batch_.dose.deposit(p_.origin, p_.matter.region, p_.group, share, dither, p_.held);
+      if (has_meters()) batch_.meters.score_deposit(p_.origin, share, p_.group, dither);
+      if (Needs::kScanner && batch_.glandular.shares != nullptr) {
+        const float taken = fast::load(batch_.glandular.shares +
+                                       (bin * batch_.tables.attenuation.materials + p_.matter.material));
+        if (taken > 0 && p_.matter.region != Matter::kSurroundings)
+          batch_.dose.enter(DoseScorer::glandular, p_.group, share * taken, dither);
+      }
     }
   }
 
   SKIAGRAM_HD void record(DoseScorer::Ledger entry) {
-    if constexpr (Needs::kDose)
-      batch_.dose.record(entry, p_.group, p_.kev * batch_.share_per_kev, p_.random.dither());
+    if (Needs::kDose && batch_.dose.keeps_balance)
+      batch_.dose.enter(entry, p_.group, p_.kev * batch_.share_per_kev, p_.random.dither());
   }
 
   const Batch& batch_;

@@ -12,15 +12,30 @@
 namespace skiagram {
 
 enum class ImageQuantity : std::uint8_t {
-  mean,            // keV/mm2 per source photon
+  mean,            // keV or counts, per mm2 and source photon
   error,           // its standard error
   relative_error,  // 1 where nothing has arrived
-  over_primary     // the mean as a multiple of the primary's
+  over_primary,    // the mean as a multiple of the primary's
+  variance,        // of an expected image's total: a pixel's, per mm2 and source photon
+
+  // These are of the total, for a whole pixel and the project's exposure.
+  signal,
+  air,
+  corrected
+};
+
+struct ImageRequest {
+  ClassSet classes = kAllClasses;
+  ImageQuantity quantity = ImageQuantity::mean;
+  std::uint32_t layer = 0;  // 0 for the whole signal, then a counting sensor's energy bins
+
+  bool operator==(const ImageRequest&) const = default;
 };
 
 struct ExposurePixels {
   CounterView moments;
   std::uint64_t pixels;
+  std::uint32_t layer;
   double histories;
   double unit;
 
@@ -28,7 +43,7 @@ struct ExposurePixels {
   SKIAGRAM_HD Pair moments_of(ClassSet classes, std::uint64_t pixel) const {
     Pair sum;
     for (std::uint32_t c = 0; c < kImageClasses; ++c) {
-      const std::uint64_t first = 2 * (c * pixels + pixel);
+      const std::uint64_t first = 2 * ((layer * kImageClasses + c) * pixels + pixel);
       if ((classes >> c & 1U) != 0) sum = sum + Pair{moments[first], moments[first + 1]};
     }
     return sum;

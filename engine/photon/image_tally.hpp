@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "engine/photon/batch.hpp"
 #include "engine/photon/image_readout.hpp"
+#include "engine/photon/primary_rays.hpp"
 #include "engine/photon/scene.hpp"
 #include "engine/photon/view_geometry.hpp"
 
@@ -14,13 +14,14 @@ class ImageTally {
  public:
   virtual ~ImageTally() = default;
 
-  virtual void reset(const Device& device, const Scene& scene, const ViewGeometry& view);
+  virtual void reset(const Device& device, const Scene& scene, const ViewGeometry& view,
+                     const PrimaryTracer& tracer);
 
   // Runs the batch's histories, and scores them here.
   virtual void add(Batch batch) = 0;
 
   // Does whatever a view still needs once its histories are run.
-  virtual void complete(const Batch& /*batch*/) {}
+  virtual void complete() {}
 
   // The fewest histories that give a picture worth showing.
   virtual std::uint64_t histories_for_a_glimpse() const { return 1; }
@@ -28,11 +29,10 @@ class ImageTally {
   const ViewGeometry& view() const { return view_; }
   std::uint64_t histories() const { return histories_; }
 
-  // A value for each pixel, row by row, on the tally's device or on the host.
-  virtual void develop(ClassSet classes, ImageQuantity quantity, Buffer<float>& values) const = 0;
-  std::vector<float> read(ClassSet classes, ImageQuantity quantity) const;
+  // A raw value for each pixel, row by row, on the tally's device.
+  virtual void develop(ImageRequest request, Buffer<float>& values) const = 0;
 
-  // On the whole detector, in keV per source photon.
+  // On the whole detector, in keV or counts per source photon.
   virtual Estimate energy(ClassSet classes) const = 0;
 
   // The mean of the total's relative error, over a sample of at most 65536 pixels inside the field.
@@ -40,10 +40,10 @@ class ImageTally {
 
  protected:
   template <class Pixels>
-  void develop_from(const Pixels& pixels, ClassSet classes, ImageQuantity quantity,
-                    Buffer<float>& values) const {
+  void develop_from(const Pixels& pixels, ImageRequest request, Buffer<float>& values) const {
     values.reset(device_, view_.pixels());
-    for_each(device_, view_.pixels(), DevelopImage<Pixels>{pixels, classes, quantity, values.data()});
+    for_each(device_, view_.pixels(),
+             DevelopImage<Pixels>{pixels, request.classes, request.quantity, values.data()});
   }
 
   template <class Pixels>
@@ -56,14 +56,12 @@ class ImageTally {
 
   Device device_;
   ViewGeometry view_;
-  double highest_kev_ = 0;
+  double full_signal_ = 0;  // what a full score stands for
   std::uint64_t histories_ = 0;
   mutable Buffer<Pair> scratch_sums_;
 
  private:
   FieldSample field_sample() const;
-
-  mutable Buffer<float> scratch_values_;
 };
 
 std::unique_ptr<ImageTally> make_exposure_tally();

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <cstdint>
-#include <memory>
-
 #include "engine/photon/aim.hpp"
 #include "engine/photon/dose_tally.hpp"
 #include "engine/photon/image_tally.hpp"
+#include "engine/photon/meter_tally.hpp"
 #include "engine/photon/spectrum_tally.hpp"
 
 namespace skiagram {
@@ -23,11 +21,20 @@ class PhotonSolver {
   // device.
   void load(std::shared_ptr<const Scene> scene);
 
+  // Keeps the tallies. The projects may differ only as `needs_new_run` allows.
+  void rescale(std::shared_ptr<const Scene> scene) { scene_ = std::move(scene); }
+
   // Clears the image; dose goes on adding up.
   void begin_view(std::uint32_t view);
 
+  void clear_dose() { dose_.reset(device_, *scene_); }
+
   void transport(std::uint64_t first_history, std::uint64_t histories);
-  void complete_view() { image_->complete(batch_); }
+  void complete_view() { image_->complete(); }
+
+  // Any image of the current view, on the device or on the host.
+  void develop(ImageRequest request, Buffer<float>& values) const;
+  std::vector<float> read(ImageRequest request) const;
 
   const Device& device() const { return device_; }
   const Scene& scene() const { return *scene_; }
@@ -35,6 +42,10 @@ class PhotonSolver {
   const ImageTally& image() const { return *image_; }
   const SpectrumTally& spectrum() const { return spectrum_; }
   const DoseTally& dose() const { return dose_; }
+  std::vector<MeterReading> meters() const { return meters_.read(*scene_); }
+
+  // Per mm2 and source photon, by layer and pixel. The project must ask for a correction.
+  const Buffer<float>& air_scan() const;
 
  private:
   void run_batch(std::uint64_t first_history, std::uint32_t histories);
@@ -45,7 +56,18 @@ class PhotonSolver {
   std::unique_ptr<ImageTally> image_;
   DoseTally dose_;
   SpectrumTally spectrum_;
+  MeterTally meters_;
   Batch batch_{};
+  PrimaryTracer tracer_{};
+
+  mutable Buffer<float> air_;
+  mutable bool air_is_current_ = false;
+  mutable Buffer<float> scratch_mean_;
+  mutable Buffer<float> scratch_variance_;
+  mutable Buffer<float> scratch_values_;
 };
+
+// False if only the scale of the results differs.
+bool needs_new_run(Project before, const Project& after);
 
 }  // namespace skiagram

@@ -1,11 +1,8 @@
 #pragma once
 
-#include <array>
-
 #include "engine/geometry/ray_trace.hpp"
-#include "engine/photon/batch.hpp"
+#include "engine/photon/pixel_rays.hpp"
 #include "engine/photon/ray_order.hpp"
-#include "engine/photon/spectral_quadrature.hpp"
 #include "engine/tally/pair_sum.hpp"
 
 namespace skiagram {
@@ -31,7 +28,7 @@ class RayDepths {
     paths_[slot] += matter.density * mm;
   }
 
-  SKIAGRAM_HD const float* finish() {
+  SKIAGRAM_HD float* finish() {
     for (; used_ > 0; --used_) {
       const float* attenuation = spectrum_.attenuation + materials_[used_ - 1] * spectrum_.count;
       const float path = paths_[used_ - 1];
@@ -50,74 +47,135 @@ class RayDepths {
   std::array<float, SpectralQuadrature::kMostNodes> depths_;
 };
 
-// Traces rays from random points of the focal spot to random points of the pixels. Item i takes all of one
-// pixel's rays in the range, in order, so that the sums need no atomics and repeat exactly.
-struct PrimaryRays {
+// The unscattered signal of a pixel, one random ray at a time.
+struct PrimaryTracer {
   Batch batch;
-  SpectralQuadrature::View spectrum;
+  PixelRaySampler rays;
+  MeanResponse::View response;
+  double field_brightness;
+
+  // Calls visit(layer, signal, variance) unless the ray is dark. Both are per mm2 and source photon.
+  template <bool kThroughBodies, class Visit>
+  SKIAGRAM_HD void sample(Index3 pixel, Random& random, Visit visit) const {
+    const PixelRay ray = rays.sample(pixel, random);
+    if (ray.steradians_per_mm2 == 0) return;
+    RayDepths depths(response.spectrum);
+    trace<kThroughBodies>(ray, depths);
+    float* sensed = depths.finish();
+    weigh(ray, sensed);
+
+    const std::uint32_t nodes = response.spectrum.count;
+    const float angle =
+        fast::clamp((1 - ray.incidence.y) * MeanResponse::kAnglesPerCosine, 0, MeanResponse::kAngles - 1);
+    const std::uint32_t first_angle = fast::clamped_index(angle, MeanResponse::kAngles - 1);
+    const float onward = angle - static_cast<float>(first_angle);
+    const double photons = ray.steradians_per_mm2 / field_brightness;
+    for (std::uint32_t layer = 0; layer < batch.sensor.layers(); ++layer) {
+      const MeanResponse::Moments* row =
+          response.moments + std::size_t{(layer * MeanResponse::kAngles + first_angle) * nodes};
+      MeanResponse::Moments sum{};
+      for (std::uint32_t node = 0; node < nodes; ++node) {
+        const MeanResponse::Moments first = fast::load(row + node);
+        const MeanResponse::Moments second = fast::load(row + nodes + node);
+        sum.signal += sensed[node] * (first.signal + onward * (second.signal - first.signal));
+        sum.squared += sensed[node] * (first.squared + onward * (second.squared - first.squared));
+      }
+      visit(layer, photons * sum.signal, photons * sum.squared);
+    }
+  }
+
+ private:
+  template <bool kThroughBodies>
+  SKIAGRAM_HD void trace(const PixelRay& ray, RayDepths& depths) const {
+    const Geometry::View& geometry = batch.geometry;
+    Vec3f origin = batch.beam.tube.point(ray.spot);
+    Vec3f direction = batch.beam.tube.vector(ray.direction);
+    batch.beam.motion.carry(ray.phase, origin, direction);
+    const float length =
+        batch.detector.is_virtual ? batch.world.distance_to_edge(origin, direction) : ray.length;
+    Chord inside{0, kThroughBodies ? length : 0};
+    inside.clip(origin, direction, {}, geometry.size_mm);
+    const float in_box = fast::max(inside.exit - inside.entry, 0.0F);
+    depths.add(geometry.surroundings, length - in_box);
+    const auto add = [&depths](Matter matter, float mm) { depths.add(matter, mm); };
+    if (kThroughBodies && in_box > 0)
+      RayTracer<decltype(add)>(geometry, origin + direction * inside.entry, direction, add)
+          .trace({0, in_box});
+  }
+
+  // Turns each energy's optical depth into the photons that give a signal.
+  SKIAGRAM_HD void weigh(const PixelRay& ray, float* values) const {
+    const SpectralQuadrature::View& spectrum = response.spectrum;
+    std::array<const float*, 4> rows{spectrum.photons, spectrum.photons, spectrum.photons, spectrum.photons};
+    std::array<float, 4> weights{};
+    batch.emitter.lattice.blend(ray.direction, [&](std::uint32_t corner, std::uint32_t node, float weight) {
+      rows[corner] = spectrum.photons + std::size_t{node * spectrum.count};
+      weights[corner] = weight;
+    });
+    for (std::uint32_t node = 0; node < spectrum.count; ++node) {
+      float photons = 0;
+      for (std::uint32_t corner = 0; corner < 4; ++corner)
+        photons += weights[corner] * fast::load(rows[corner] + node);
+      const SpectralQuadrature::Node at = fast::load(spectrum.nodes + node);
+      const Arrival arrival{.direction = ray.incidence, .kev = at.kev, .x = ray.x, .y = ray.y, .bin = at.bin};
+      values[node] =
+          photons * std::exp(-values[node]) * batch.sensor.chance(batch.tables.attenuation, arrival);
+    }
+  }
+};
+
+// Item i takes all of one pixel's rays in the range, in order, so that the sums need no atomics and repeat
+// exactly.
+struct PrimaryRays {
+  static constexpr std::uint32_t kPlanes = 2;  // of a layer: the signal's moments, then the variance's sum
+
+  PrimaryTracer tracer;
   RayOrder order;
   std::uint64_t first_ray;
   std::uint64_t end_ray;
-  Pair* moments;  // by pixel, of keV/mm2 per source photon
+  Pair* moments;  // by layer, plane and pixel
 
   SKIAGRAM_HD void operator()(std::uint64_t i) const {
     const Index3 at = order.pixel_of(first_ray + i);
     if (at.x >= order.columns || at.y >= order.rows) return;
-    Pair& sums = moments[at.y * order.columns + at.x];
+    const std::uint64_t pixels = std::uint64_t{order.columns} * order.rows;
+    Pair* own = moments + (at.y * order.columns + at.x);
     for (std::uint64_t ray = first_ray + i; ray < end_ray; ray += order.rays_per_pass()) {
       // The top bit keeps these streams apart from the histories'.
-      Random random(batch.seed, batch.view, ray | std::uint64_t{1} << 63);
-      const double signal = sample(at, random);
-      sums = sums + Pair{signal, signal * signal};
+      Random random(tracer.batch.seed, tracer.batch.view, ray | std::uint64_t{1} << 63);
+      tracer.sample<true>(at, random, [&](std::uint64_t layer, double signal, double variance) {
+        Pair& sums = own[layer * kPlanes * pixels];
+        sums = sums + Pair{signal, signal * signal};
+        own[(layer * kPlanes + 1) * pixels].first += variance;
+      });
     }
   }
+};
 
-  SKIAGRAM_HD double sample(Index3 pixel, Random& random) const {
-    const Beam& beam = batch.beam;
-    const Detector& detector = batch.detector;
-    const Beam::Spot spot = beam.sample_spot(random);
-    // Only the part of the pixel that the field lights, measured from the spot.
-    const auto lit = [&](std::uint32_t index, std::uint32_t count, float pitch, float offset, float slope) {
-      const float edge = (static_cast<float>(index) - 0.5F * static_cast<float>(count)) * pitch - offset;
-      return Chord{fast::max(edge, -slope * detector.distance_mm),
-                   fast::min(edge + pitch, slope * detector.distance_mm)};
-    };
-    const Chord across = lit(pixel.x, detector.columns, detector.column_mm, spot.across, beam.tan_half_width);
-    const Chord up = lit(pixel.y, detector.rows, detector.row_mm, spot.up, beam.tan_half_height);
-    if (across.entry >= across.exit || up.entry >= up.exit) return 0;
+// The mean signal with no bodies. Only pixels whose first rays differ, as at an edge, take many.
+struct AirRays {
+  PrimaryTracer tracer;
+  float* means;  // by layer and pixel, and zero beforehand
 
-    const auto within = [&](Chord span) { return span.entry + (span.exit - span.entry) * random.uniform(); };
-    const float u = within(across);
-    const Vec3f line = beam.across * u + beam.up * within(up) + beam.forward * detector.distance_mm;
-    const float length = std::sqrt(dot(line, line));
-    const float lit_share =
-        (across.exit - across.entry) / detector.column_mm * ((up.exit - up.entry) / detector.row_mm);
-    const double photons_per_mm2 =
-        double{lit_share / beam.solid_angle} * detector.distance_mm / (double{length} * length * length);
-    return photons_per_mm2 * transmitted(beam.point_of(spot), line / length, length);
-  }
-
-  // The detector's signal for each photon sent this way.
-  SKIAGRAM_HD float transmitted(Vec3f origin, Vec3f direction, float length) const {
-    const Geometry::View& geometry = batch.geometry;
-    if (batch.detector.is_virtual) length = batch.world.distance_to_edge(origin, direction);
-    Chord inside{0, length};
-    inside.clip(origin, direction, {}, geometry.size_mm);
-    const float in_box = fast::max(inside.exit - inside.entry, 0.0F);
-    RayDepths depths(spectrum);
-    depths.add(geometry.surroundings, length - in_box);
-    const auto add = [&depths](Matter matter, float mm) { depths.add(matter, mm); };
-    if (in_box > 0)
-      RayTracer<decltype(add)>(geometry, origin + direction * inside.entry, direction, add)
-          .trace({0, in_box});
-
-    const float* depth = depths.finish();
-    float signal = 0;
-    for (std::uint32_t node = 0; node < spectrum.count; ++node) {
-      const SpectralQuadrature::Node at = fast::load(spectrum.nodes + node);
-      signal += at.photons * Detector::response(at.kev) * std::exp(-depth[node]);
+  SKIAGRAM_HD void operator()(std::uint64_t pixel) const {
+    constexpr std::uint32_t kFewRays = 6;
+    constexpr std::uint32_t kManyRays = 512;
+    const Detector& detector = tracer.batch.detector;
+    const std::uint64_t pixels = std::uint64_t{detector.columns} * detector.rows;
+    Random random(0, 0, pixel | std::uint64_t{3} << 62);
+    Pair sums;
+    std::uint32_t rays = 0;
+    for (std::uint32_t wanted = kFewRays; rays < wanted;) {
+      tracer.sample<false>(grid_index(pixel, {detector.columns, detector.rows, 1}), random,
+                           [&](std::uint64_t layer, double signal, double /*variance*/) {
+                             means[layer * pixels + pixel] += static_cast<float>(signal);
+                             if (layer == 0) sums = sums + Pair{signal, signal * signal};
+                           });
+      if (++rays == kFewRays && estimate_from_moments(sums.first, sums.second, rays).relative_error() > 0.002)
+        wanted = kManyRays;
     }
-    return signal;
+    for (std::uint64_t layer = 0; layer < tracer.batch.sensor.layers(); ++layer)
+      means[layer * pixels + pixel] /= static_cast<float>(rays);
   }
 };
 

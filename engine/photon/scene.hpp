@@ -7,9 +7,13 @@
 #include <vector>
 
 #include "engine/geometry/majorants.hpp"
-#include "engine/photon/image_class.hpp"
-#include "engine/photon/spectral_quadrature.hpp"
+#include "engine/photon/detector/mean_response.hpp"
+#include "engine/photon/detector/sensor_setup.hpp"
+#include "engine/photon/glandular_shares.hpp"
+#include "engine/photon/meters.hpp"
+#include "engine/photon/source/source_plan.hpp"
 #include "engine/project/project.hpp"
+#include "engine/tally/estimate.hpp"
 
 namespace skiagram {
 
@@ -40,18 +44,55 @@ struct DoseGrid {
   double voxel_cm3() const { return std::abs(lattice_to_world.determinant()) / units::kMm3PerCm3; }
 };
 
+// The CT dose indices, as if all of a scan's photons were given in one rotation, and then CTDIvol.
+struct Ctdi {
+  double collimation_mm = 0;
+  Estimate centre_mgy;
+  Estimate periphery_mgy;
+  Estimate free_in_air_mgy;
+  Estimate weighted_mgy;
+  Estimate volume_mgy;
+
+  Ctdi operator*(double factor) const {
+    return {collimation_mm,           centre_mgy * factor,   periphery_mgy * factor,
+            free_in_air_mgy * factor, weighted_mgy * factor, volume_mgy * factor};
+  }
+};
+
+// The measures of one and the same exposure, for all of a scan's views.
+struct ExposureFigures {
+  double photons = 0;  // that pass the collimator
+  std::optional<double> mas;
+  double air_kerma_mgy = 0;
+  double kap_gy_cm2 = 0;
+  std::optional<Ctdi> ctdi;
+};
+
 // A project made ready for transport. Its parts are immutable, and shared between the scenes of a project
 // that is being edited.
 struct Scene {
-  Project project;
+  Project project;  // with its files of poses and currents loaded
   Inventory inventory;
   Substances substances;  // as inventory.materials
-  std::shared_ptr<const Spectrum> spectrum;
+  std::shared_ptr<const SourcePlan> source;
+  ExposureFigures exposure;  // of one photon, unless the project scales it
+  DetectorMatter detector_matter;
   std::shared_ptr<const Geometry> geometry;
   std::shared_ptr<const InteractionTables> tables;
   std::shared_ptr<const Majorants> majorants;
-  std::shared_ptr<const SpectralQuadrature> quadrature;
+  // By emitter; null unless rays are traced.
+  std::shared_ptr<const std::vector<std::shared_ptr<const MeanResponse>>> responses;
+  std::shared_ptr<const Meters> meters;
+  std::shared_ptr<const GlandularShares> glandular;
   std::optional<DoseGrid> dose_grid;
+
+  bool is_scaled() const { return project.exposure.scale != ExposureScale::photon; }
+
+  // What to multiply a tally per source photon of these views by.
+  double photons(ViewRange views) const {
+    return is_scaled() ? exposure.photons * source->photon_share(views) : 1;
+  }
+  double photons() const { return photons(view_range(project.scan)); }
 };
 
 }  // namespace skiagram

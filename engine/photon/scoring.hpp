@@ -11,11 +11,21 @@
 namespace skiagram {
 
 struct ImageScorer {
-  Counter* moments;  // by class, then pixel
+  Counter* moments;  // by layer, class and pixel
   std::uint64_t pixels;
+  Counter* events;  // the moments of each photon's whole signal, by class and group; null for an ideal sensor
 
-  SKIAGRAM_HD void score(ImageClass image_class, std::uint32_t pixel, float share, float dither) const {
-    add_moments(moments + 2 * (static_cast<std::uint32_t>(image_class) * pixels + pixel), share, dither);
+  SKIAGRAM_HD void score(std::uint32_t layer, ImageClass image_class, std::uint32_t pixel, float share,
+                         float dither) const {
+    add_moments(
+        moments + 2 * ((layer * kImageClasses + static_cast<std::uint32_t>(image_class)) * pixels + pixel),
+        share, dither);
+  }
+
+  SKIAGRAM_HD void score_event(std::uint32_t group, ImageClass image_class, float share, float dither) const {
+    if (events != nullptr)
+      add_moments(events + std::size_t{2} * (static_cast<std::uint32_t>(image_class) * kGroups + group),
+                  share, dither);
   }
 };
 
@@ -39,12 +49,12 @@ struct HeldDose {
 };
 
 struct DoseScorer {
-  // After the regions come two bins for the energy balance.
-  enum Ledger : std::uint8_t { emitted, escaped, ledger_bins };
+  // These bins come after the regions.
+  enum Ledger : std::uint8_t { emitted, escaped, glandular, ledger_bins };
 
   Counter* by_region;  // by group, then region; null when off
   std::uint32_t regions;
-  bool keeps_ledger;
+  bool keeps_balance;
 
   Counter* by_voxel;  // null when off
   bool grouped;       // by group, then voxel; otherwise a pair of moments for each voxel
@@ -52,9 +62,8 @@ struct DoseScorer {
   Index3 first_voxel;
   Index3 size;
 
-  SKIAGRAM_HD void record(Ledger entry, std::uint32_t group, float share, float dither) const {
-    if (keeps_ledger)
-      add_score(by_region + (group * (regions + ledger_bins) + regions + entry), share, dither);
+  SKIAGRAM_HD void enter(Ledger entry, std::uint32_t group, float share, float dither) const {
+    add_score(by_region + (group * (regions + ledger_bins) + regions + entry), share, dither);
   }
 
   SKIAGRAM_HD void deposit(Vec3f point, std::uint32_t region, std::uint32_t group, float share, float dither,

@@ -3,7 +3,7 @@
 namespace skiagram {
 
 void SpectrumTally::reset(const Device& device, const Scene& scene) {
-  highest_kev_ = scene.spectrum->highest_kev();
+  highest_kev_ = scene.source->highest_kev();
   histories_ = 0;
   counts_.reset(device, scene.project.detector.tally_spectrum
                             ? SpectrumScorer::kCopies * 2 * SpectrumScorer::kBins

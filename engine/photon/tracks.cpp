@@ -8,8 +8,7 @@ namespace skiagram {
 std::vector<Flight> sample_tracks(const std::shared_ptr<const Scene>& scene, std::uint32_t view,
                                   std::uint32_t histories) {
   ResidentScene resident;
-  Batch batch = resident.batch_on(cpu_device(), *scene);
-  aim(batch, *scene, view);
+  Batch batch = resident.batch_on(cpu_device(), *scene, view);
   const Geometry& geometry = *scene->geometry;
   const auto in_world = [&](Vec3f point) { return geometry.tracking_to_world().point(point.as<double>()); };
   // An escaping photon is drawn a short way beyond the bodies.
@@ -17,11 +16,11 @@ std::vector<Flight> sample_tracks(const std::shared_ptr<const Scene>& scene, std
 
   std::vector<Flight> flights;
   Photon photon;
-  History<Features<Lookup::search, false, true>> history(batch, photon);
+  History<Features<Lookup::search, false, true, true>> history(batch, photon);
   for (std::uint32_t index = 0; index < histories; ++index) {
-    const Emission emission = history.emit(index);
+    const Emission<true> emission = history.emit(index);
     history.begin(emission);
-    Vec3f from = batch.beam.source;
+    Vec3f from = emission.start.origin;
     ImageClass cause = ImageClass::primary;
     while (photon.stage != Stage::ended) {
       const Detector::Hit hit = history.travel();

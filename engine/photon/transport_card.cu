@@ -1,6 +1,6 @@
 #include <type_traits>
 
-#include "engine/photon/history.hpp"
+#include "engine/photon/detector/sensing.hpp"
 
 namespace skiagram {
 namespace {
@@ -13,15 +13,17 @@ constexpr int kFewFlying = 12;
 
 // Keeps a warp's lanes supplied with photons. Only a few lanes fall idle at a time, so all 32 emit together
 // into shared memory, and the idle ones take from there.
+template <class Needs>
 class Magazine {
  public:
-  __device__ Magazine(Emission* slots, std::uint32_t* claimed, std::uint32_t histories)
+  using Slot = Emission<Needs::kScanner>;
+
+  __device__ Magazine(Slot* slots, std::uint32_t* claimed, std::uint32_t histories)
       : slots_(slots), claimed_(claimed), histories_(histories) {}
 
   __device__ bool exhausted() const { return loaded_ == 0 && next_ >= histories_; }
 
   // The whole warp calls this. An idle lane may have to wait for the next call.
-  template <class Needs>
   __device__ void serve(History<Needs>& history, bool idle) {
     const unsigned lane = threadIdx.x % kWarp;
     const unsigned idle_lanes = __ballot_sync(kWholeWarp, idle);
@@ -39,7 +41,6 @@ class Magazine {
   // Histories are claimed from all warps a block at a time, which keeps the counter uncontended.
   static constexpr std::uint32_t kClaim = 4 * kWarp;
 
-  template <class Needs>
   __device__ void reload(const History<Needs>& history, unsigned lane) {
     if (next_ % kClaim == 0) next_ = __shfl_sync(kWholeWarp, lane == 0 ? atomicAdd(claimed_, kClaim) : 0, 0);
     if (next_ + lane < histories_) slots_[loaded_ + lane] = history.emit(next_ + lane);
@@ -48,20 +49,53 @@ class Magazine {
     __syncwarp();
   }
 
-  Emission* slots_;
+  Slot* slots_;
   std::uint32_t* claimed_;
   std::uint32_t histories_;
   std::uint32_t next_ = 0;
   int loaded_ = 0;
 };
 
+// The opposite for the sensor: photons arrive a few at a time, and wait until most lanes can take one.
+class SensorQueue {
+ public:
+  __device__ explicit SensorQueue(Arrival* slots) : slots_(slots) {}
+
+  // The whole warp calls this.
+  __device__ void offer(const Batch& batch, bool has_one, const Arrival& arrival, bool is_last) {
+    const unsigned lane = threadIdx.x % kWarp;
+    const unsigned offering = __ballot_sync(kWholeWarp, has_one);
+    if (waiting_ + __popc(offering) > kWarp || is_last) {
+      if (lane < waiting_) expose(batch, slots_[lane]);
+      waiting_ = 0;
+      __syncwarp();
+    }
+    if (has_one) slots_[waiting_ + __popc(offering & ((1U << lane) - 1))] = arrival;
+    waiting_ += __popc(offering);
+    __syncwarp();
+  }
+
+  __device__ bool empty() const { return waiting_ == 0; }
+
+ private:
+  Arrival* slots_;
+  unsigned waiting_ = 0;
+};
+
+// Shared memory for `kCount` values in each warp.
+template <class T, unsigned kCount>
+__device__ T* warp_slots() {
+  __shared__ std::aligned_storage_t<sizeof(T), alignof(T)> slots[kThreads / kWarp][kCount];
+  return reinterpret_cast<T*>(slots[threadIdx.x / kWarp]);
+}
+
 // Persistent threads. Photons fly until few are left flying, so that the costly collisions find most lanes
 // waiting for them.
 template <class Needs>
 __global__ void __launch_bounds__(kThreads) transport_kernel(const Batch batch, std::uint32_t* claimed) {
-  __shared__ std::aligned_storage_t<sizeof(Emission), alignof(Emission)> slots[kThreads / kWarp]
-                                                                              [kWarp + Magazine::kSpare];
-  Magazine magazine(reinterpret_cast<Emission*>(slots[threadIdx.x / kWarp]), claimed, batch.histories);
+  Magazine<Needs> magazine(warp_slots<Emission<Needs::kScanner>, kWarp + Magazine<Needs>::kSpare>(), claimed,
+                           batch.histories);
+  SensorQueue queue(Needs::kScanner ? warp_slots<Arrival, kWarp>() : nullptr);
   Photon photon;
   History<Needs> history(batch, photon);
   const auto lanes = [](bool holds) { return __popc(__ballot_sync(kWholeWarp, holds)); };
@@ -74,12 +108,19 @@ __global__ void __launch_bounds__(kThreads) transport_kernel(const Batch batch, 
       __syncwarp();
       if (photon.stage == Stage::flying) history.fly();
     } while (lanes(photon.stage == Stage::entering || photon.stage == Stage::flying) > kFewFlying);
-    if (photon.stage == Stage::leaving) history.detect(history.leave());
+    const Detector::Hit hit = photon.stage == Stage::leaving ? history.leave() : Detector::Hit{};
+    if constexpr (Needs::kScanner) {
+      Arrival arrival;
+      if (hit.distance != kNever) arrival = history.arrive(hit);
+      queue.offer(batch, hit.distance != kNever, arrival, magazine.exhausted());
+    } else if (hit.distance != kNever) {
+      history.detect_ideally(hit);
+    }
     __syncwarp();
     if (photon.stage == Stage::colliding) history.collide();
     __syncwarp();
     if (photon.stage == Stage::ended) history.end();
-  } while (!magazine.exhausted() || lanes(photon.stage != Stage::idle) > 0);
+  } while (!magazine.exhausted() || lanes(photon.stage != Stage::idle) > 0 || !queue.empty());
 }
 
 }  // namespace

@@ -1,14 +1,34 @@
 #include "engine/device/for_each.hpp"
-#include "engine/photon/history.hpp"
+#include "engine/photon/detector/sensing.hpp"
 
 namespace skiagram {
+namespace {
+
+template <class Needs>
+void follow(const Batch& batch, std::uint32_t index) {
+  Photon photon;
+  History<Needs> history(batch, photon);
+  history.begin(history.emit(index));
+  while (photon.stage != Stage::idle) {
+    if (const Detector::Hit hit = history.travel(); hit.distance != kNever) {
+      if constexpr (Needs::kScanner) {
+        expose(batch, history.arrive(hit));
+      } else {
+        history.detect_ideally(hit);
+      }
+    }
+    if (photon.stage == Stage::colliding) history.collide();
+    if (photon.stage == Stage::ended) history.end();
+  }
+}
+
+}  // namespace
 
 void transport_on_cpu(const Device& cpu, const Batch& batch) {
   with_features(batch, [&]<class Needs> {
     for_each_range(cpu, batch.histories, [&](std::uint64_t first, std::uint64_t end) {
-      Photon photon;
-      History<Needs> history(batch, photon);
-      for (std::uint64_t index = first; index < end; ++index) history.run(static_cast<std::uint32_t>(index));
+      for (std::uint64_t index = first; index < end; ++index)
+        follow<Needs>(batch, static_cast<std::uint32_t>(index));
     });
   });
 }

@@ -1,65 +1,158 @@
 #include "engine/photon/view_geometry.hpp"
 
-#include <algorithm>
-#include <cmath>
+#include <numbers>
 
 namespace skiagram {
 namespace {
 
-std::array<double, 2> half_angles(const Project& project) {
+// A pencil beam is a very narrow field, so that it has a solid angle to divide by.
+constexpr double kNarrowest = 1e-12;
+constexpr double kSteepest = 1e12;
+constexpr int kArcSteps = 32;
+
+Surface<double> panel_surface(const Panel& panel, const Pose& pose, double distance_mm) {
+  const Frame frame = pose.detector * Frame::rotation(to_vec3(panel.tilt_deg));
+  Surface<double> surface{frame.origin,         frame.x, frame.y, frame.z, panel.size_mm[0] / 2,
+                          panel.size_mm[1] / 2, 0};
+  if (panel.curved) surface.radius = panel.radius_mm > 0 ? panel.radius_mm : distance_mm;
+  // A curved panel slides along its arc.
+  const Vec3 normal = surface.normal_at(panel.offset_mm[0]);
+  surface.centre = surface.point(panel.offset_mm[0], panel.offset_mm[1]);
+  surface.across = frame.x * dot(normal, frame.y) - frame.y * dot(normal, frame.x);
+  surface.normal = normal;
+  return surface;
+}
+
+Slopes<double> slopes(double middle_mm, double size_mm, double distance_mm) {
+  return {middle_mm / distance_mm, std::max(size_mm / 2 / distance_mm, kNarrowest)};
+}
+
+void collimate_to_detector(ViewGeometry& view) {
+  const Surface<double> panel = seen_from<double>(view.tube, view.panel);
+  if (panel.radius == 0 && panel.across.y == 0 && panel.across.z == 0 && panel.up.y == 0 &&
+      panel.centre.y > 0) {
+    view.aperture = Aperture::rectangle;
+    view.field_across = slopes(panel.centre.x, 2 * panel.half_width, panel.centre.y);
+    view.field_up = slopes(panel.centre.z, 2 * panel.half_height, panel.centre.y);
+    return;
+  }
+  const Frame to_tube = view.tube.inverse();
+  Bounds bounds;
+  for (const Vec3 corner : view.detector_outline()) {
+    const Vec3 point = to_tube.point(corner);
+    const Vec3 slope = point / std::max(point.y, length(point) / kSteepest);
+    bounds.include({slope, slope});
+  }
+  // An arc may bulge a little between the points of its outline.
+  const double margin = panel.radius > 0 ? 1.002 : 1;
+  view.aperture = Aperture::detector;
+  view.field_across = slopes(bounds.centre().x, bounds.size().x * margin, 1);
+  view.field_up = slopes(bounds.centre().z, bounds.size().z * margin, 1);
+}
+
+void collimate(const Project& project, ViewGeometry& view) {
   const Source& source = project.source;
   if (source.field == FieldKind::angles) {
-    return {source.field_deg[0] * units::kRadiansPerDegree / 2,
-            source.field_deg[1] * units::kRadiansPerDegree / 2};
+    const auto half_slope = [](double degrees) {
+      return degrees >= 180
+                 ? kSteepest
+                 : std::clamp(std::tan(degrees * units::kRadiansPerDegree / 2), kNarrowest, kSteepest);
+    };
+    view.field_across = {0, half_slope(source.field_deg[0])};
+    view.field_up = {0, half_slope(source.field_deg[1])};
+    view.half_width_rad = std::max(source.field_deg[0] * units::kRadiansPerDegree / 2, kNarrowest);
+    return;
   }
-  const auto& size = source.field == FieldKind::size ? source.field_mm : project.detector.size_mm;
-  const double distance = project.detector.distance_mm;
-  return {std::atan(size[0] / 2 / distance), std::atan(size[1] / 2 / distance)};
+  if (source.field == FieldKind::detector) {
+    collimate_to_detector(view);
+  } else {
+    std::array<double, 2> size{};
+    if (source.field == FieldKind::size) size = source.field_mm;
+    if (source.field == FieldKind::round) size.fill(source.field_diameter_mm);
+    view.aperture = source.field == FieldKind::round ? Aperture::ellipse : Aperture::rectangle;
+    view.field_across = slopes(source.field_offset_mm[0], size[0], project.detector.distance_mm);
+    view.field_up = slopes(source.field_offset_mm[1], size[1], project.detector.distance_mm);
+  }
+  if (view.aperture == Aperture::rectangle && view.field_across.middle == 0 && view.field_up.middle == 0) {
+    view.aperture = Aperture::centred;
+    view.half_width_rad = std::atan(view.field_across.half);
+  }
 }
 
 }  // namespace
 
 Vec3 ViewGeometry::field_point(double u, double v) const {
-  const auto reach = [this](double angle) {
-    return distance_mm() * std::tan(std::min(angle, 85 * units::kRadiansPerDegree));
+  const double steepest = std::tan(85 * units::kRadiansPerDegree);
+  const auto slope = [steepest](Slopes<double> field, double at) {
+    return std::clamp(field.middle + at * field.half, -steepest, steepest);
   };
-  return detector_centre + across() * (u * reach(half_width_rad)) + up() * (v * reach(half_height_rad));
+  return tube.point(Vec3{slope(field_across, u), 1, slope(field_up, v)} * distance_mm);
 }
 
-Frame scan_motion(const Scan& scan, std::uint32_t view) {
-  if (scan.path == ScanPath::single) return {};
-  const double step_deg = scan.step_deg != 0 ? scan.step_deg : 360.0 / static_cast<double>(scan.views);
-  const Vec3 axis{scan.axis_mm[0], scan.axis_mm[1], 0};
-  const Vec3 feed{0, 0, scan.path == ScanPath::helix ? scan.feed_mm * view : 0};
-  return Frame::translation(axis + feed) * Frame::rotation({0, 0, step_deg * view}) *
-         Frame::translation(-axis);
+std::vector<Vec3> ViewGeometry::detector_outline() const {
+  const int steps = panel.radius > 0 ? kArcSteps : 1;
+  std::vector<Vec3> outline;
+  for (const double side : {-1, 1}) {
+    for (int step = 0; step <= steps; ++step)
+      outline.push_back(detector_point(side * (1 - 2.0 * step / steps), side));
+  }
+  return outline;
 }
 
-ViewRange view_range(const Scan& scan) {
-  if (scan.path == ScanPath::single) return {};
-  const std::int64_t end = scan.last_view < 0 ? scan.views : scan.last_view + 1;
-  return {static_cast<std::uint32_t>(scan.first_view), static_cast<std::uint32_t>(end)};
+std::vector<Vec3> ViewGeometry::field_outline() const {
+  if (aperture == Aperture::detector) return detector_outline();
+  if (aperture != Aperture::ellipse)
+    return {field_point(-1, -1), field_point(1, -1), field_point(1, 1), field_point(-1, 1)};
+  std::vector<Vec3> outline;
+  for (int step = 0; step < 2 * kArcSteps; ++step) {
+    const double angle = std::numbers::pi * step / kArcSteps;
+    outline.push_back(field_point(std::cos(angle), std::sin(angle)));
+  }
+  return outline;
 }
 
-ViewGeometry view_geometry(const Project& project, std::uint32_t view) {
-  const Vec3 forward = normalized(to_vec3(project.source.direction));
-  // Rows are level. A vertical beam has them along x.
-  const bool vertical = std::hypot(forward.x, forward.y) < 1e-4;
-  const Vec3 across = normalized(vertical ? Vec3{1, 0, 0} - forward * forward.x : cross(forward, {0, 0, 1}));
-  const Vec3 up = cross(across, forward);
+bool ViewGeometry::lights(Vec3 point) const {
+  const Vec3 seen = tube.inverse().point(point);
+  const double u = seen.x / seen.y;
+  const double v = seen.z / seen.y;
+  // A half cone has the central ray on its very edge.
+  const auto within = [](Slopes<double> field, double slope) {
+    return std::abs(slope - field.middle) <= field.half + 1e-6;
+  };
+  return seen.y > 0 && within(field_across, u) && within(field_up, v) &&
+         collimator().admits(static_cast<float>(std::lerp(u, field_across.middle, 1e-5)),
+                             static_cast<float>(std::lerp(v, field_up.middle, 1e-5)));
+}
 
+Collimator ViewGeometry::collimator() const {
+  const auto nearest = [](Slopes<double> field) { return std::clamp(0.0, field.low(), field.high()); };
+  const auto narrowed = [](Slopes<double> field) {
+    return Slopes<float>{static_cast<float>(field.middle), static_cast<float>(field.half)};
+  };
+  return {.aperture = aperture,
+          .across = narrowed(field_across),
+          .up = narrowed(field_up),
+          .half_width_turns = static_cast<float>(half_width_rad / std::numbers::pi),
+          .sin_half_height = static_cast<float>(std::sin(std::atan(field_up.half))),
+          .least_secant_cubed =
+              static_cast<float>(std::pow(length({nearest(field_across), 1, nearest(field_up)}), 3)),
+          .detector = seen_from<float>(tube, panel)};
+}
+
+ViewGeometry view_geometry(const Project& project, const Pose& pose) {
   const Panel& panel = project.detector;
-  const Frame moved = scan_motion(project.scan, view);
-  const Vec3 source = to_vec3(project.source.position_mm);
-  const auto [half_width, half_height] = half_angles(project);
-  return {.source = moved.point(source),
-          .detector_centre = moved.point(source + forward * panel.distance_mm),
-          .column_step = moved.vector(across * (panel.size_mm[0] / static_cast<double>(panel.pixels[0]))),
-          .row_step = moved.vector(up * (panel.size_mm[1] / static_cast<double>(panel.pixels[1]))),
-          .columns = static_cast<std::uint32_t>(panel.pixels[0]),
-          .rows = static_cast<std::uint32_t>(panel.pixels[1]),
-          .half_width_rad = half_width,
-          .half_height_rad = half_height};
+  // A fixed detector keeps its own radius and focus while the source sweeps.
+  const double nominal_mm = project.scan.path == ScanPath::poses
+                                ? length(pose.detector.origin - pose.tube.origin)
+                                : panel.distance_mm;
+  ViewGeometry view{.tube = pose.tube,
+                    .panel = panel_surface(panel, pose, nominal_mm),
+                    .panel_offset_mm = panel.offset_mm,
+                    .distance_mm = nominal_mm,
+                    .columns = static_cast<std::uint32_t>(panel.pixels[0]),
+                    .rows = static_cast<std::uint32_t>(panel.pixels[1])};
+  collimate(project, view);
+  return view;
 }
 
 }  // namespace skiagram

@@ -19,13 +19,20 @@ struct UnitSuffix {
 };
 
 UnitSuffix suffix_of(std::string_view key) {
-  constexpr std::array<UnitSuffix, 7> kSuffixes{{{"_per_mm", "per mm"},
-                                                 {"_mm", "mm"},
-                                                 {"_kev", "keV"},
-                                                 {"_deg", "°"},
-                                                 {"_g_cm3", "g/cm³"},
-                                                 {"_percent", "%"},
-                                                 {"_mg_ml", "mg/ml"}}};
+  constexpr std::array<UnitSuffix, 14> kSuffixes{{{"_per_mm", "per mm"},
+                                                  {"_per_cm", "per cm"},
+                                                  {"_per_kev", "per keV"},
+                                                  {"_mm_al", "mm Al"},
+                                                  {"_ugy_per_mas", "µGy/mAs"},
+                                                  {"_mgy", "mGy"},
+                                                  {"_gy_cm2", "Gy·cm²"},
+                                                  {"_electrons", "e⁻"},
+                                                  {"_mm", "mm"},
+                                                  {"_kev", "keV"},
+                                                  {"_deg", "°"},
+                                                  {"_g_cm3", "g/cm³"},
+                                                  {"_percent", "%"},
+                                                  {"_mg_ml", "mg/ml"}}};
   const auto* found =
       std::ranges::find_if(kSuffixes, [key](const UnitSuffix& s) { return key.ends_with(s.suffix); });
   return found == kSuffixes.end() ? UnitSuffix{} : *found;
@@ -45,8 +52,11 @@ Numbers numbers_in(const Value& value) {
 }
 
 std::string Field::label() const {
-  if (key == "nist") return "NIST name";
-  if (key == "mcgpu_file") return "MC-GPU file";
+  static const std::map<std::string_view, std::string> spelled{
+      {"nist", "NIST name"},    {"mcgpu_file", "MC-GPU file"},    {"kv", "kV"},
+      {"mas", "mAs"},           {"hvl_mm_al", "Measured HVL"},    {"ctdi_vol_mgy", "CTDIvol"},
+      {"ctdi", "Compute CTDI"}, {"ctdi_phantom", "CTDI phantom"}, {"kap_gy_cm2", "Kerma-area product"}};
+  if (spelled.contains(key)) return spelled.at(key);
   std::string label(key.substr(0, key.size() - suffix_of(key).suffix.size()));
   std::ranges::replace(label, '_', ' ');
   label.front() = static_cast<char>(std::toupper(label.front()));
@@ -71,7 +81,9 @@ std::string Field::expectation() const {
     case FieldType::numbers: return fmt::format("{} numbers {}", list, span);
     case FieldType::integers: return fmt::format("{} whole numbers {}", list, span);
     case FieldType::materials: return "a list of materials' names";
-    case FieldType::fractions: return "a table such as { H = 0.112, O = 0.888 }";
+    case FieldType::fractions:
+      return unit().empty() ? "a table such as { H = 0.112, O = 0.888 }"
+                            : "a table such as { Al = 2.5, Cu = 0.1 }, " + span;
   }
   return "";
 }
@@ -89,7 +101,7 @@ std::string Field::fault(const Value& value) const {
   }
   if (type == FieldType::choice) {
     const auto& word = std::get<std::string>(value);
-    if (std::ranges::find(choices, lower_case(word)) == choices.end()) {
+    if (std::ranges::find(choices, lower_case(word), lower_case) == choices.end()) {
       return fmt::format("{} is not known.{} Give {}.", in_quotes(word), suggestion(word, choices),
                          expectation());
     }

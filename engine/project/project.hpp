@@ -8,57 +8,12 @@
 #include <string>
 #include <vector>
 
+#include "engine/project/scanner.hpp"
+
 // A study as a plain value. schema.cpp gives each field its key, range and help.
 namespace skiagram {
 
 struct VoxelVolume;
-
-enum class SpectrumKind : std::uint8_t { line, table, file };
-enum class FieldKind : std::uint8_t { detector, size, angles };
-
-struct Source {
-  std::array<double, 3> position_mm{0, -1000, 0};
-  std::array<double, 3> direction{0, 1, 0};
-  std::array<double, 2> focal_spot_mm{0, 0};
-  FieldKind field = FieldKind::detector;
-  std::array<double, 2> field_mm{300, 300};
-  std::array<double, 2> field_deg{10, 10};
-  SpectrumKind spectrum = SpectrumKind::line;
-  double energy_kev = 60;
-  std::vector<double> energies_kev;
-  std::vector<double> weights;
-  std::filesystem::path file;
-
-  bool operator==(const Source&) const = default;
-};
-
-enum class ImageMode : std::uint8_t { exposure, expected };
-
-struct Panel {
-  double distance_mm = 1500;
-  std::array<double, 2> size_mm{400, 400};
-  std::array<std::int64_t, 2> pixels{256, 256};
-  ImageMode image_mode = ImageMode::exposure;
-  std::int64_t scatter_bins = 48;
-  bool tally_spectrum = true;
-  bool is_virtual = false;
-
-  bool operator==(const Panel&) const = default;
-};
-
-enum class ScanPath : std::uint8_t { single, circle, helix };
-
-struct Scan {
-  ScanPath path = ScanPath::single;
-  std::int64_t views = 36;
-  double step_deg = 0;
-  std::array<double, 2> axis_mm{0, 0};
-  double feed_mm = 1;
-  std::int64_t first_view = 0;
-  std::int64_t last_view = -1;
-
-  bool operator==(const Scan&) const = default;
-};
 
 struct Material {
   std::string name;
@@ -121,11 +76,28 @@ struct Body {
   VoxelFormat voxel_format() const;
 };
 
+enum class MeterShape : std::uint8_t { sphere, cylinder, box, disc, rectangle };
+
+struct Meter {
+  std::string name;
+  MeterShape shape = MeterShape::sphere;
+  std::array<double, 3> center_mm{0, 0, 0};
+  std::array<double, 3> rotation_deg{0, 0, 0};
+  double diameter_mm = 20;
+  std::array<double, 3> size_mm{20, 20, 20};
+  std::array<double, 2> sides_mm{50, 50};
+  double bin_kev = 1;
+
+  bool operator==(const Meter&) const = default;
+  bool is_plane() const { return shape == MeterShape::disc || shape == MeterShape::rectangle; }
+};
+
 enum class DoseGridKind : std::uint8_t { none, regular, volume };
 
 struct Dose {
   bool by_material = true;
   bool energy_balance = false;
+  std::string glandular_tissue = "glandular";
   DoseGridKind grid = DoseGridKind::regular;
   double spacing_mm = 0;
   std::string volume;
@@ -140,6 +112,7 @@ enum class ErrorTarget : std::uint8_t { image, dose };
 struct RunSettings {
   static constexpr std::int64_t kDefaultHistories = 10'000'000;
 
+  bool whole_exposure = false;
   std::int64_t histories = 0;
   double seconds = 0;
   double error_percent = 0;
@@ -153,14 +126,20 @@ struct Project {
   static constexpr std::int64_t kFormatVersion = 1;
 
   std::string title;
+  std::string notes;
   std::string surroundings = "air";
   Source source;
+  Bowtie bowtie;
+  ScatterGrid grid;
   Panel detector;
+  Sensor sensor;
   Scan scan;
+  Exposure exposure;
   Dose dose;
   RunSettings run;
   std::vector<Material> materials;
   std::vector<Body> bodies;
+  std::vector<Meter> meters;
 
   bool operator==(const Project&) const = default;
 };

@@ -3,91 +3,20 @@
 #include <fmt/format.h>
 
 #include "engine/core/errors.hpp"
+#include "engine/project/scanner_schema.hpp"
 #include "engine/project/section_builder.hpp"
 
 namespace skiagram {
 namespace {
 
-constexpr Range kPosition{-1e5, 1e5};
-constexpr Range kLength{1e-4, 1e5};
-constexpr Range kEnergy{1, 800};
 constexpr Range kDensity{0, 30};
-constexpr Range kTurn{-360, 360};
-constexpr double kMostViews = 1e6;
-constexpr double kLongestSide = 65535;
 
 Section describe_top(Project& p) {
   SectionBuilder s("", "The study as a whole.");
   s.add("title", p.title, "A name for the study.");
+  s.add("notes", p.notes, "Anything worth keeping with it, such as where its figures come from.");
   s.material("surroundings", p.surroundings,
              "What fills the space between the source, the bodies and the detector.");
-  return s.finish();
-}
-
-Section describe(Source& m) {
-  SectionBuilder s("source", "An X-ray source behind a rectangular collimator.");
-  s.add("position_mm", m.position_mm, kPosition, "Where the focal spot is in the first view.");
-  s.add("direction", m.direction, kPosition, "The central ray in the first view, as a vector of any length.");
-  s.add("focal_spot_mm", m.focal_spot_mm, {0, 100},
-        "Width and height of the evenly bright focal spot. Zeros give a point.");
-  s.choice("field", m.field, {"detector", "size", "angles"},
-           "How the beam is collimated: to the detector's edges, to a size, or to two angles.");
-  s.add("field_mm", m.field_mm, {0, 1e5},
-        "Width and height of the field at the detector. Zeros give a pencil beam.")
-      .when(m.field == FieldKind::size, R"(field is "size")");
-  s.add("field_deg", m.field_deg, {0, 360}, "Full opening angles: across, then in height (at most 180).")
-      .when(m.field == FieldKind::angles, R"(field is "angles")");
-  s.choice("spectrum", m.spectrum, {"line", "table", "file"}, "One energy, a table given here, or a file.");
-  s.add("energy_kev", m.energy_kev, kEnergy, "The energy of every photon.")
-      .when(m.spectrum == SpectrumKind::line, R"(spectrum is "line")");
-  s.add("energies_kev", m.energies_kev, kEnergy,
-        "Ascending energies: lines, if there are as many as weights, or the edges of bins, if there is one "
-        "more.")
-      .when(m.spectrum == SpectrumKind::table, R"(spectrum is "table")");
-  s.add("weights", m.weights, {0, 1e30}, "The relative number of photons in each line or bin.")
-      .when(m.spectrum == SpectrumKind::table, R"(spectrum is "table")");
-  s.add("file", m.file, "A spectrum in MC-GPU's .spc format.")
-      .when(m.spectrum == SpectrumKind::file, R"(spectrum is "file")");
-  return s.finish();
-}
-
-Section describe(Panel& m) {
-  SectionBuilder s("detector", "An ideal flat panel, square to the central ray and centred on it.");
-  s.add("distance_mm", m.distance_mm, kLength, "From the source to the detector.");
-  s.add("size_mm", m.size_mm, kLength, "Width and height.");
-  s.add("pixels", m.pixels, {1, kLongestSide}, "Columns and rows.");
-  s.choice("image_mode", m.image_mode, {"exposure", "expected"},
-           "\"exposure\" counts single photons, with their quantum noise. \"expected\" gives the mean signal "
-           "much sooner.");
-  s.add("scatter_bins", m.scatter_bins, {1, 512},
-        "Scatter is scored in this many bins along the longer side, and interpolated. Raise it when scatter "
-        "has sharp features.")
-      .when(m.image_mode == ImageMode::expected, R"(image_mode is "expected")");
-  s.add("tally_spectrum", m.tally_spectrum, "Tally the spectrum of the photons that reach the detector.");
-  s.add("virtual", m.is_virtual,
-        "As in MC-GPU, stop no photons, and count each one that has left the scene where its line meets the "
-        "panel.");
-  return s.finish();
-}
-
-Section describe(Scan& m) {
-  SectionBuilder s("scan", "How the source and the detector move together round an axis parallel to z.");
-  const bool moves = m.path != ScanPath::single;
-  constexpr std::string_view kMoves = R"(path is "circle" or "helix")";
-  s.choice("path", m.path, {"single", "circle", "helix"}, "One view, or many.");
-  s.add("views", m.views, {1, kMostViews}, "The number of views.").when(moves, kMoves);
-  s.add("step_deg", m.step_deg, kTurn,
-        "The turn from one view to the next, from +x towards +y. 0 spreads the views over one turn.")
-      .automatic_at(0)
-      .when(moves, kMoves);
-  s.add("axis_mm", m.axis_mm, kPosition, "The x and y of the axis.").when(moves, kMoves);
-  s.add("feed_mm", m.feed_mm, kPosition, "The rise along z from one view to the next.")
-      .when(m.path == ScanPath::helix, R"(path is "helix")");
-  s.add("first_view", m.first_view, {0, kMostViews}, "The first view to simulate, counted from 0.")
-      .when(moves, kMoves);
-  s.add("last_view", m.last_view, {-1, kMostViews}, "The last view to simulate; -1 is the scan's last.")
-      .automatic_at(-1)
-      .when(moves, kMoves);
   return s.finish();
 }
 
@@ -98,6 +27,9 @@ Section describe(Dose& m) {
   s.add("by_material", m.by_material, "Tally the dose to each material and each body.");
   s.add("energy_balance", m.energy_balance,
         "Also tally the energy emitted and the energy that escapes without being detected.")
+      .when(m.by_material, "by_material is true");
+  s.material("glandular_tissue", m.glandular_tissue,
+             "Mean glandular dose is tallied if a body holds this material, alone or in a mixture.")
       .when(m.by_material, "by_material is true");
   s.choice("grid", m.grid, {"none", "regular", "volume"},
            "Dose by voxel: none, on cubes that cover all bodies, or on the voxels of one body.");
@@ -119,10 +51,17 @@ Section describe(RunSettings& m) {
       "run",
       "A run stops at the first limit that it reaches, or at 1e7 histories if none is set. In a scan, "
       "the first view settles the number of histories for all.");
-  s.add("histories", m.histories, {0, 1e18}, "Source photons for each view; 0 sets no limit.");
-  s.add("seconds", m.seconds, {0, 1e9}, "Transport time for all views together; 0 sets no limit.");
+  constexpr std::string_view kLimited = "whole_exposure is false";
+  s.add("whole_exposure", m.whole_exposure,
+        "Follow every photon of the exposure, so that an \"exposure\" image has the noise of its mAs.");
+  s.add("histories", m.histories, {0, 1e18},
+        "Source photons for an average view, with brighter views taking more; 0 sets no limit.")
+      .when(!m.whole_exposure, kLimited);
+  s.add("seconds", m.seconds, {0, 1e9}, "Transport time for all views together; 0 sets no limit.")
+      .when(!m.whole_exposure, kLimited);
   s.add("error_percent", m.error_percent, {0, 100},
-        "The relative standard error to stop at; 0 sets no limit.");
+        "The relative standard error to stop at; 0 sets no limit.")
+      .when(!m.whole_exposure, kLimited);
   s.choice(
       "error_of", m.error_of, {"image", "dose"},
       "The error that is shown and stopped at: the mean over the pixels inside the field, or over the dose "
@@ -155,7 +94,9 @@ Section listed_section(std::vector<Item>& items, std::string_view table, std::st
 VoxelFormat Body::voxel_format() const {
   const std::string lower = lower_case(file.filename().string());
   if (volume || lower.ends_with(".voxels")) return VoxelFormat::painted;
-  return lower.ends_with(".raw") || lower.ends_with(".raw.gz") ? VoxelFormat::raw : VoxelFormat::mcgpu;
+  const bool has_size = voxels != std::array<std::int64_t, 3>{1, 1, 1} && !lower.ends_with(".vox");
+  return has_size || lower.ends_with(".raw") || lower.ends_with(".raw.gz") ? VoxelFormat::raw
+                                                                           : VoxelFormat::mcgpu;
 }
 
 Section describe(Material& material, int index) {
@@ -188,7 +129,7 @@ Section describe(Body& body, int index) {
   const bool phantom = m.shape == BodyShape::phantom;
   constexpr std::string_view kSolid = "the body is a solid";
   constexpr std::string_view kVoxels = R"(shape is "voxels")";
-  constexpr std::string_view kRaw = "file ends in .raw or .raw.gz";
+  constexpr std::string_view kRaw = "the file holds raw labels";
   using enum PhantomKind;
   const auto is = [&](auto... kinds) { return phantom && ((m.phantom == kinds) || ...); };
   s.add("name", m.name, "The body's name in results.");
@@ -230,9 +171,10 @@ Section describe(Body& body, int index) {
   s.add("density_g_cm3", m.density_g_cm3, kDensity, "0 takes the material's density.")
       .automatic_at(0)
       .when(m.is_solid(), kSolid);
-  s.add("file", m.file,
-        "Labels of one byte, x fastest (.raw or .raw.gz), painted voxels (.voxels), or MC-GPU's (any other "
-        "ending).")
+  s.add(
+       "file", m.file,
+       "Raw labels of one byte, x fastest (.raw, .raw.gz, or any other ending if `voxels` is given), painted "
+       "voxels (.voxels), or else MC-GPU's.")
       .when(voxels && !m.volume, kVoxels);
   s.add("voxels", m.voxels, {1, kLongestSide}, "The number of voxels along x, y and z.").when(raw, kRaw);
   s.add("spacing_mm", m.spacing_mm, kLength, "The size of one voxel.").when(raw, kRaw);
@@ -242,22 +184,49 @@ Section describe(Body& body, int index) {
   return numbered(s.finish(), index);
 }
 
+Section describe(Meter& meter, int index) {
+  Meter& m = meter;
+  using enum MeterShape;
+  SectionBuilder s(
+      "meters",
+      "Tallies air kerma and the fluence spectrum in a volume or on a plane, and the energy left in "
+      "a volume. It does not disturb the photons.");
+  s.add("name", m.name, "The meter's name in results.");
+  s.choice("shape", m.shape, {"sphere", "cylinder", "box", "disc", "rectangle"},
+           "A cylinder's axis is its z. A disc or a rectangle faces along its y.");
+  s.add("center_mm", m.center_mm, kPosition, "Where its centre is.");
+  s.add("rotation_deg", m.rotation_deg, kTurn,
+        "Turns about the centre: round the fixed x axis, then y, then z.");
+  s.add("diameter_mm", m.diameter_mm, kLength, "Its diameter.")
+      .when(m.shape == sphere || m.shape == disc, R"(shape is "sphere" or "disc")");
+  s.add("size_mm", m.size_mm, kLength, "Full extent along its own x, y and z.")
+      .when(m.shape == cylinder || m.shape == box, R"(shape is "cylinder" or "box")");
+  s.add("sides_mm", m.sides_mm, kLength, "Full extent along its own x and z.")
+      .when(m.shape == rectangle, R"(shape is "rectangle")");
+  s.add("bin_kev", m.bin_kev, {0.1, 800}, "The width of the spectrum's bins. Each includes its upper edge.");
+  return numbered(s.finish(), index);
+}
+
 std::vector<Section> single_sections(Project& project) {
-  return {describe_top(project),  describe(project.source), describe(project.detector),
-          describe(project.scan), describe(project.dose),   describe(project.run)};
+  return {describe_top(project),  describe(project.source),   describe(project.bowtie),
+          describe(project.grid), describe(project.detector), describe(project.sensor),
+          describe(project.scan), describe(project.exposure), describe(project.dose),
+          describe(project.run)};
 }
 
 std::vector<Section> sections(Project& project) {
   std::vector<Section> all = single_sections(project);
   for (int i = 0; Material& material : project.materials) all.push_back(describe(material, i++));
   for (int i = 0; Body& body : project.bodies) all.push_back(describe(body, i++));
+  for (int i = 0; Meter& meter : project.meters) all.push_back(describe(meter, i++));
   return all;
 }
 
 Section section_at(Project& project, std::string_view path) {
   if (path.starts_with("bodies")) return listed_section(project.bodies, "bodies", path);
   if (path.starts_with("materials")) return listed_section(project.materials, "materials", path);
-  Names tables{"bodies", "materials"};
+  if (path.starts_with("meters")) return listed_section(project.meters, "meters", path);
+  Names tables{"bodies", "materials", "meters"};
   for (Section& section : single_sections(project)) {
     if (section.table == path) return std::move(section);
     if (!section.table.empty()) tables.emplace_back(section.table);

@@ -12,12 +12,14 @@ namespace skiagram {
 
 inline constexpr std::size_t kMostBodies = 20'000;
 inline constexpr std::size_t kMostMaterials = 2'000;
+inline constexpr std::size_t kMostMeters = 256;
 
 // The top level and the tables that occur once.
 std::vector<Section> single_sections(Project& project);
 
 Section describe(Material& material, int index);
 Section describe(Body& body, int index);
+Section describe(Meter& meter, int index);
 
 // All of the above, in the order of the file.
 std::vector<Section> sections(Project& project);

@@ -10,6 +10,11 @@
 
 namespace skiagram {
 
+inline constexpr Range kPosition{-1e5, 1e5};
+inline constexpr Range kLength{1e-4, 1e5};
+inline constexpr Range kTurn{-360, 360};
+inline constexpr double kLongestSide = 65535;
+
 // Binds the members of a struct to fields; the member's type picks the field's.
 class SectionBuilder {
  public:
@@ -67,8 +72,8 @@ class SectionBuilder {
     field.choices = names;
     field.get = [&member, names] { return names.at(static_cast<std::size_t>(member)); };
     field.set = [&member, names](const Value& value) {
-      member = static_cast<Enum>(std::ranges::find(names, lower_case(std::get<std::string>(value))) -
-                                 names.begin());
+      member = static_cast<Enum>(
+          std::ranges::find(names, lower_case(std::get<std::string>(value)), lower_case) - names.begin());
     };
     return field;
   }

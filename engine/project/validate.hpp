@@ -10,4 +10,7 @@ namespace skiagram {
 // The errors that show in the project itself, without opening any file that it names.
 std::vector<Problem> validate(Project project);
 
+// Throws the first of them as an InputError.
+void require_valid(const Project& project);
+
 }  // namespace skiagram

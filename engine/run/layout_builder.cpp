@@ -43,11 +43,30 @@ class LayoutBuilder {
                              from_one ? "material" : "label", kind.label + (from_one ? 1 : 0),
                              body.materials.size()));
       }
+      if (kind.voxels > 0 && body.materials[kind.label].empty())
+        throw InputError::at_key(
+            key, fmt::format("The voxels use label {}, which has no material. Give it one.", kind.label));
       piece.matter.push_back(kind.voxels == 0
                                  ? Matter{}
                                  : matter({body.name, "", body.materials[kind.label]}, kind.density, key));
     }
     add(std::move(piece), index);
+  }
+
+  void set_detector(const Sensor& sensor, const ScatterGrid& grid) {
+    DetectorMatter& parts = assembly_.detector;
+    if (sensor.has_material()) {
+      parts.layer =
+          matter_of(resolve(sensor.material, "sensor.material"), sensor.density_g_cm3, "sensor.material");
+      if (parts.layer.density == 0)
+        throw InputError::at_key("sensor.material", "Vacuum senses nothing. Name a material.");
+      if (sensor.cover_mm > 0)
+        parts.cover = matter_of(resolve(sensor.cover, "sensor.cover"), 0, "sensor.cover");
+    }
+    if (grid.kind == GridKind::focused) {
+      parts.strip = matter_of(resolve(grid.strip_material, "grid.strip_material"), 0, "grid.strip_material");
+      parts.gap = matter_of(resolve(grid.interspace, "grid.interspace"), 0, "grid.interspace");
+    }
   }
 
   Assembly finish() {
@@ -88,7 +107,13 @@ class LayoutBuilder {
       throw InputError::at_key("bodies",
                                "There are more than 65535 pairs of body and material. Merge some bodies.");
     }
-    if (!material.substance) return {0, 0, entry->second};
+    Matter filling = matter_of(material, density, key);
+    filling.region = entry->second;
+    return filling;
+  }
+
+  Matter matter_of(const ResolvedMaterial& material, double density, const std::string& key) {
+    if (!material.substance) return {};
     if (density <= 0) density = material.density_g_cm3;
     if (density <= 0) {
       throw InputError::at_key(
@@ -96,7 +121,7 @@ class LayoutBuilder {
                    "The density of {} is not known. Give density_g_cm3, in the body or under [[materials]].",
                    in_quotes(material.name)));
     }
-    return {static_cast<float>(density), row_of(material), entry->second};
+    return {static_cast<float>(density), row_of(material)};
   }
 
   MaterialCatalog* catalog_;
@@ -107,14 +132,17 @@ class LayoutBuilder {
 
 }  // namespace
 
-Assembly assemble(const Project& project, MaterialCatalog& catalog, const VolumeSource& volume_of) {
+std::vector<Material> all_materials(const Project& project) {
   std::vector<Material> materials = project.materials;
   for (const Body& body : project.bodies) {
     for (const Material& implied : materials_of(body)) {
       if (std::ranges::count(materials, implied.name, &Material::name) == 0) materials.push_back(implied);
     }
   }
-  catalog.set_project_materials(materials);
+  return materials;
+}
+
+Assembly assemble(const Project& project, MaterialCatalog& catalog, const VolumeSource& volume_of) {
   LayoutBuilder builder(catalog);
   builder.set_surroundings(project.surroundings);
   for (std::uint32_t index = 0; index < project.bodies.size(); ++index) {
@@ -126,6 +154,7 @@ Assembly assemble(const Project& project, MaterialCatalog& catalog, const Volume
       builder.add_solids(body, index);
     }
   }
+  builder.set_detector(project.sensor, project.grid);
   return builder.finish();
 }
 

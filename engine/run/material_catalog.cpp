@@ -63,6 +63,31 @@ ResolvedMaterial MaterialCatalog::resolve(const std::string& name, const std::st
           compound.density_g_cm3};
 }
 
+double MaterialCatalog::mass_fraction(const std::string& material, const std::string& part) const {
+  std::map<const Definition*, double> known;
+  return mass_fraction(material, lower_case(part), false, known);
+}
+
+double MaterialCatalog::mass_fraction(const std::string& material, const std::string& part,
+                                      bool built_in_only, std::map<const Definition*, double>& known) const {
+  if (lower_case(material) == part) return 1;
+  const Definition* definition = definition_of(material, built_in_only);
+  if (definition == nullptr || definition->material.mass_fractions.empty()) return 0;
+  if (known.contains(definition)) return known.at(definition);
+  double sum = 0;
+  double taken = 0;
+  for (const auto& [name, fraction] : definition->material.mass_fractions) {
+    sum += fraction;
+    taken += fraction * mass_fraction(name, part, definition->takes_built_in(name), known);
+  }
+  return known[definition] = taken / sum;
+}
+
+// A built-in mixture never changes with the project, and a material may extend the one that it hides.
+bool MaterialCatalog::Definition::takes_built_in(const std::string& ingredient) const {
+  return key.empty() || lower_case(ingredient) == lower_case(material.name);
+}
+
 const MaterialCatalog::Definition* MaterialCatalog::definition_of(const std::string& name,
                                                                   bool built_in_only) const {
   const std::string lower = lower_case(name);
@@ -145,10 +170,7 @@ Compound MaterialCatalog::mixture_of(const Definition& definition) {
   Compound mixture;
   double cm3_per_gram = 0;
   for (const auto& [name, fraction] : definition.material.mass_fractions) {
-    // A built-in mixture never changes with the project, and a material may extend the one that it hides.
-    const bool built_in_only =
-        definition.key.empty() || lower_case(name) == lower_case(definition.material.name);
-    const Compound part = compound_named(name, key, built_in_only);
+    const Compound part = compound_named(name, key, definition.takes_built_in(name));
     if (fraction == 0) continue;
     for (const auto& [z, share] : part.composition) mixture.composition[z] += share * fraction / sum;
     // Elements combine chemically, so their own densities say nothing of the result.

@@ -33,13 +33,20 @@ class MaterialCatalog {
 
   std::vector<std::string> known_names() const;
 
+  // How much of a material is the named part: itself, or an ingredient at any depth.
+  double mass_fraction(const std::string& material, const std::string& part) const;
+
  private:
   struct Definition {
     Material material;
     std::string key;  // empty for a built-in one
+
+    bool takes_built_in(const std::string& ingredient) const;
   };
 
   const Definition* definition_of(const std::string& name, bool built_in_only) const;
+  double mass_fraction(const std::string& material, const std::string& part, bool built_in_only,
+                       std::map<const Definition*, double>& known) const;
   Compound compound_named(const std::string& name, const std::string& key, bool built_in_only);
   Compound compound_of(const Definition& definition);
   Compound mixture_of(const Definition& definition);

@@ -1,11 +1,7 @@
 #pragma once
 
-#include <memory>
-#include <tuple>
-
-#include "engine/core/memo.hpp"
 #include "engine/photon/scene.hpp"
-#include "engine/run/material_catalog.hpp"
+#include "engine/run/source_preparer.hpp"
 
 namespace skiagram {
 
@@ -16,24 +12,29 @@ class Preparer {
   // Throws InputError for the first problem found.
   std::shared_ptr<const Scene> prepare(const Project& project);
 
+  // A scene of nothing but the project, its source and its exposure.
+  std::shared_ptr<Scene> prepare_source(const Project& project);
+
  private:
-  std::shared_ptr<const Spectrum> spectrum_of(const Source& source);
+  using Emitters = std::vector<std::shared_ptr<const Emitter>>;
+  using Responses = std::vector<std::shared_ptr<const MeanResponse>>;
+  using Tables = std::shared_ptr<const InteractionTables>;
+
   std::shared_ptr<const VoxelVolume> volume_of(const Body& body);
+  std::shared_ptr<const Responses> responses_of(const Scene& scene);
+  std::shared_ptr<const GlandularShares> glandular_shares_of(const Scene& scene);
 
   MaterialCatalog catalog_;
+  SourcePreparer source_;
   SharedCache<std::tuple<FileStamp, std::array<std::int64_t, 3>, std::array<double, 3>>, VoxelVolume>
       volumes_;
-  Memo<FileStamp, Spectrum> spectrum_file_;
-  Memo<std::vector<SpectrumBin>, Spectrum> spectrum_table_;
+  Memo<std::pair<Project, Emitters>, Ctdi> ctdi_;
   Memo<Layout, CellGrid> grid_;
   Memo<Layout, Geometry> geometry_;
-  Memo<std::pair<std::shared_ptr<const Spectrum>, std::shared_ptr<const InteractionTables>>,
-       SpectralQuadrature>
-      quadrature_;
   Memo<std::pair<Substances, double>, InteractionTables> tables_;
-  Memo<std::tuple<std::shared_ptr<const CellGrid>, std::shared_ptr<const InteractionTables>, float>,
-       Majorants>
-      majorants_;
+  Memo<std::tuple<std::shared_ptr<const CellGrid>, Tables, float>, Majorants> majorants_;
+  Memo<std::tuple<Emitters, Tables, Sensor, DetectorMatter, std::array<double, 2>>, Responses> responses_;
+  Memo<std::tuple<Tables, std::vector<double>, std::shared_ptr<const Substance>>, GlandularShares> glandular_;
 };
 
 }  // namespace skiagram

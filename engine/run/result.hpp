@@ -18,7 +18,11 @@ struct Outcome {
   Frame dose_to_world;    // from its voxel coordinates
   std::vector<float> voxel_masses_g;
   DetectedSpectrum spectrum;
+  std::vector<MeterReading> meters;
 };
+
+// The project must ask for dose by material.
+DoseTable dose_table(const PhotonSolver& solver);
 
 Outcome conclude(const PhotonSolver& solver, const Run& run);
 

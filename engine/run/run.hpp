@@ -32,7 +32,7 @@ class Run {
   void advance(double seconds);
 
   // The solver holds a finished view's image until the next batch.
-  bool view_finished() const { return in_view_ == per_view_; }
+  bool view_finished() const { return in_view_ == in_view_limit_; }
   bool finished() const { return view_finished() && solver_->view() + 1 == views_.end; }
 
   Progress progress() const;
@@ -43,14 +43,20 @@ class Run {
 
  private:
   bool settling() const { return solver_->view() == views_.first; }
+  double relative_photons() const { return solver_->scene().source->relative_photons(solver_->view()); }
+  void begin_view();
+  void settle();
   std::uint64_t batch_size(double seconds) const;
   void check_error();
 
   PhotonSolver* solver_;
   RunSettings limits_;
   ViewRange views_;
-  double seconds_per_view_;
-  std::uint64_t per_view_;  // lowered when the first view meets another limit
+  double all_relative_photons_ = 0;
+  double seconds_per_view_;  // of the first
+  double per_view_;          // of an average one; lowered when the first meets another limit
+  std::uint64_t in_view_limit_ = 0;
+  double relative_photons_done_ = 0;
   std::uint64_t next_error_check_;
   double histories_for_error_ = 0;  // as forecast at the last check
   std::uint64_t in_view_ = 0;

@@ -21,51 +21,76 @@ bool is_solid_at(const Geometry& geometry, Vec3 point) {
 
 // The sampled points are a little in front of the panel, so that one which a body rests on passes.
 bool detector_meets_a_body(const Geometry& geometry, const ViewGeometry& view) {
-  const Frame panel{view.detector_point(1, 0) - view.detector_centre,
-                    view.detector_point(0, 1) - view.detector_centre, view.forward(), view.detector_centre};
-  const Bounds near = geometry.bounds().mapped(panel.inverse());
-  if (!near.overlaps({{-1, -1, 0}, {1, 1, 0}})) return false;
+  const Surface<double>& panel = view.panel;
+  const Frame inward =
+      Frame{panel.across * panel.half_width, panel.up * panel.half_height, panel.normal, panel.centre}
+          .inverse();
+  Bounds near = geometry.bounds().mapped(inward);
+  if (!near.overlaps({{-1, -1, inward.point(view.detector_point(1, 0)).z - 1e-9}, {1, 1, 0}})) return false;
+  if (panel.radius > 0) std::tie(near.low.x, near.high.x) = std::pair{-1, 1};
   for (std::uint32_t i = 0; i < kSamples; ++i) {
     const Vec3 at = quasi_random_point(i).as<double>();
     const Vec3 point =
         view.detector_point(std::lerp(std::max(near.low.x, -1.0), std::min(near.high.x, 1.0), at.x),
                             std::lerp(std::max(near.low.y, -1.0), std::min(near.high.y, 1.0), at.y));
-    if (is_solid_at(geometry, point + view.forward() * 0.01)) return true;
+    if (is_solid_at(geometry, point + panel.normal * 0.01)) return true;
   }
   return false;
 }
 
 // Whether matter lies on the left or right edge of what both the field and the detector cover.
 bool field_cuts_a_body(const Geometry& geometry, const ViewGeometry& view) {
-  const Frame beam{view.across(), view.forward(), view.up(), view.source};
-  const Vec3 field = beam.inverse().point(view.field_point(1, 1));
-  const Vec3 panel = beam.inverse().point(view.detector_point(1, 1));
-  const Bounds near = geometry.bounds().mapped(beam.inverse());
+  const Frame inward = view.tube.inverse();
+  const auto slopes = [&](double u, double v) {
+    const Vec3 point = inward.point(view.detector_point(u, v));
+    return point / point.y;
+  };
+  const double left = std::max(view.field_across.low(), std::min(slopes(-1, 0).x, slopes(1, 0).x));
+  const double right = std::min(view.field_across.high(), std::max(slopes(-1, 0).x, slopes(1, 0).x));
+  const double bottom = std::max(view.field_up.low(), std::min(slopes(0, -1).z, slopes(0, 1).z));
+  const double top = std::min(view.field_up.high(), std::max(slopes(0, -1).z, slopes(0, 1).z));
+  // In a half fan, the opposite view sees what lies beyond the nearer edge.
+  const bool is_half_fan = std::abs(left + right) > 0.1 * (right - left);
+  const Bounds near = geometry.bounds().mapped(inward);
   for (std::uint32_t i = 0; i < kSamples; ++i) {
     const Vec3 at = quasi_random_point(i).as<double>();
-    const double depth = std::clamp(std::lerp(near.low.y, near.high.y, at.x) / field.y, 0.0, 1.0);
-    const Vec3 edge{std::copysign(std::min(field.x, panel.x), at.z - 0.5), field.y,
-                    std::min(field.z, panel.z) * (2 * at.y - 1)};
-    if (is_solid_at(geometry, beam.point(edge * depth))) return true;
+    const double depth = std::clamp(std::lerp(near.low.y, near.high.y, at.x), 0.0, view.distance_mm);
+    const bool on_right = is_half_fan ? left + right > 0 : at.z > 0.5;
+    if (is_solid_at(geometry,
+                    view.tube.point(Vec3{on_right ? right : left, 1, std::lerp(bottom, top, at.y)} * depth)))
+      return true;
   }
   return false;
 }
 
 // True only when the detector's plane, or one of the field's five faces, has the whole box behind it.
 bool outside_field(const Bounds& body, const ViewGeometry& view) {
-  if (dot(body.centre() - view.detector_centre, view.forward()) >
-      dot(body.size() / 2, absolute(view.forward())))
+  if (dot(body.centre() - view.panel.centre, view.panel.normal) >
+      dot(body.size() / 2, absolute(view.panel.normal)))
     return true;
   if (view.half_width_rad > std::numbers::pi / 2) return false;
-  const auto side = [&](Vec3 axis, double angle) {
-    return view.forward() * std::sin(angle) + axis * std::cos(angle);
-  };
-  const std::array inward{view.forward(), side(view.across(), view.half_width_rad),
-                          side(-view.across(), view.half_width_rad), side(view.up(), view.half_height_rad),
-                          side(-view.up(), view.half_height_rad)};
+  const auto above = [&](Vec3 axis, double slope) { return axis - view.forward() * slope; };
+  const std::array inward{view.forward(), above(view.across(), view.field_across.low()),
+                          -above(view.across(), view.field_across.high()),
+                          above(view.up(), view.field_up.low()), -above(view.up(), view.field_up.high())};
   return std::ranges::any_of(inward, [&](Vec3 normal) {
-    return dot(body.centre() - view.source, normal) + dot(body.size() / 2, absolute(normal)) < 0;
+    return dot(body.centre() - view.source(), normal) + dot(body.size() / 2, absolute(normal)) < 0;
   });
+}
+
+// A view that turns far during its exposure is tested every 15 degrees.
+template <class Test>
+bool in_any_pose(const Project& project, std::uint32_t view, Test test) {
+  const Pose middle = pose_of(project, view);
+  const Blur blur = blur_of(project.scan, view);
+  const auto steps = static_cast<int>(blur.turn_deg / 30);
+  for (int step = -steps; step <= steps; ++step) {
+    const Frame turn = scan_turn(project.scan, 15.0 * step);
+    if (test(view_geometry(
+            project, {turn * middle.tube, blur.moves_detector ? turn * middle.detector : middle.detector})))
+      return true;
+  }
+  return false;
 }
 
 // Such as "views 3-7, 12"; empty when the test holds for none.
@@ -74,7 +99,11 @@ std::string views_where(const Scene& scene, Test test) {
   const ViewRange range = view_range(scene.project.scan);
   std::vector<char> holds(range.count());
   tbb::parallel_for(range.first, range.end, [&](std::uint32_t view) {
-    holds[view - range.first] = test(*scene.geometry, view_geometry(scene.project, view)) ? 1 : 0;
+    holds[view - range.first] =
+        in_any_pose(scene.project, view,
+                    [&](const ViewGeometry& pose) { return test(*scene.geometry, pose); })
+            ? 1
+            : 0;
   });
   std::string list;
   for (auto run = std::ranges::find(holds, 1); run != holds.end(); run = std::find(run, holds.end(), 1)) {
@@ -98,7 +127,8 @@ void check_bodies_are_lit(const Scene& scene, std::vector<Problem>& warnings) {
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     bool lit = bodies[i].empty();
     for (std::uint32_t view = range.first; view < range.end && !lit; ++view)
-      lit = !outside_field(bodies[i], view_geometry(scene.project, view));
+      lit = in_any_pose(scene.project, view,
+                        [&](const ViewGeometry& pose) { return !outside_field(bodies[i], pose); });
     if (lit) continue;
     warnings.push_back({Severity::warning, fmt::format("bodies[{}].center_mm", i),
                         fmt::format("{} is outside the field or behind the detector. Check the positions and "
@@ -110,14 +140,14 @@ void check_bodies_are_lit(const Scene& scene, std::vector<Problem>& warnings) {
 }  // namespace
 
 std::vector<Problem> check_set_up(const Scene& scene) {
-  std::vector<Problem> warnings;
+  std::vector<Problem> warnings = scene.source->warnings();
   if (const std::string views = views_where(scene, detector_meets_a_body); !views.empty()) {
     warnings.push_back(
         {Severity::warning, "detector.distance_mm",
          fmt::format("The detector passes through a body in {}. Move it further from the source.", views)});
   }
   // Collimating within the patient is usual in a radiograph, but spoils a reconstruction.
-  if (scene.project.scan.path != ScanPath::single) {
+  if (scene.project.scan.is_regular() && view_count(scene.project.scan) > 1) {
     if (const std::string views = views_where(scene, field_cuts_a_body); !views.empty()) {
       warnings.push_back({Severity::warning, "detector.size_mm",
                           fmt::format("The field cuts off a body at the side in {}. Widen the field and the "

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <vector>
 
 #include "engine/core/host_device.hpp"
 
@@ -17,6 +18,10 @@ struct Estimate {
   SKIAGRAM_HD double relative_error() const { return mean > 0 ? error / mean : 0; }
 };
 
+inline Estimate independent_sum(Estimate a, Estimate b) {
+  return {a.mean + b.mean, std::hypot(a.error, b.error)};
+}
+
 // From the sum of the histories' scores and of their squares. One history has an error of 100 %.
 SKIAGRAM_HD Estimate estimate_from_moments(double sum, double sum_of_squares, double histories) {
   if (histories < 2) return {sum, sum};
@@ -28,6 +33,19 @@ SKIAGRAM_HD Estimate estimate_from_moments(double sum, double sum_of_squares, do
 // History h belongs to group h % kGroups. The spread between groups gives an error that holds however
 // often one history scores in a bin, and for any sum of bins.
 inline constexpr std::uint32_t kGroups = 1024;
+
+// How many histories each of some number of groups has had.
+struct GroupSizes {
+  std::vector<std::uint64_t> sizes;
+
+  explicit GroupSizes(std::uint32_t count = kGroups) : sizes(count) {}
+
+  void admit(std::uint64_t first_history, std::uint64_t histories) {
+    const std::uint64_t count = sizes.size();
+    for (std::uint64_t offset = 0; offset < count; ++offset)
+      sizes[(first_history + offset) % count] += (histories + count - 1 - offset) / count;
+  }
+};
 
 template <class SizeOfGroup, class SumOfGroup>
 SKIAGRAM_HD Estimate estimate_from_groups(std::uint32_t count, SizeOfGroup size_of_group,

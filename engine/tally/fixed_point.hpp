@@ -25,7 +25,8 @@ SKIAGRAM_HD void atomic_add(Counter* counter, Counter amount) {
 SKIAGRAM_HD void add_score(Counter* counter, float share, float dither) {
   const float counts = share * kFullScale;
   const auto whole = static_cast<std::uint32_t>(counts);
-  atomic_add(counter, whole + (counts - static_cast<float>(whole) > dither ? 1U : 0U));
+  const std::uint32_t rounded = whole + (counts - static_cast<float>(whole) > dither ? 1U : 0U);
+  if (rounded > 0) atomic_add(counter, rounded);
 }
 
 // Adds all that one history gave to a bin to the bin's pair of counters: the sum, then the sum of squares.

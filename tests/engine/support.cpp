@@ -121,7 +121,7 @@ double attenuation_of(const char* formula, double kev) {
 void expect_optical_depth(const PhotonSolver& solver, double depth) {
   const double share = std::exp(-depth);
   const double noise = std::sqrt(share * (1 - share) / static_cast<double>(solver.image().histories()));
-  EXPECT_NEAR(solver.image().energy(only(ImageClass::primary)).mean / solver.scene().spectrum->highest_kev(),
+  EXPECT_NEAR(solver.image().energy(only(ImageClass::primary)).mean / solver.scene().source->highest_kev(),
               share, kSigmas * noise + 3e-4 * depth * share + 1e-6);
 }
 

@@ -3,13 +3,12 @@
 #include <algorithm>
 
 #include "engine/core/units.hpp"
-#include "engine/io/input_file.hpp"
+
 #include "engine/io/line_reader.hpp"
 
 namespace skiagram::mcgpu {
 
-Spectrum read_spectrum(const std::filesystem::path& file) {
-  const std::string text = read_text(file, 16'000'000);
+Spectrum parse_spectrum(const std::filesystem::path& file, std::string_view text) {
   LineReader lines(file, text);
   std::vector<SpectrumBin> bins;
   for (;;) {
@@ -26,10 +25,11 @@ Spectrum read_spectrum(const std::filesystem::path& file) {
     if (weight > 1e30) throw lines.error("The weight is above 1e30. Scale all weights down.");
     bins.push_back({kev, kev, weight});
   }
-  if (std::ranges::none_of(bins, [](const SpectrumBin& bin) { return bin.weight > 0; })) {
+  std::erase_if(bins, [](const SpectrumBin& bin) { return bin.weight == 0; });
+  if (bins.empty()) {
     throw lines.error("The spectrum ends before any photons. Give at least one bin a weight above zero.");
   }
-  return Spectrum(std::move(bins));
+  return {std::move(bins)};
 }
 
 }  // namespace skiagram::mcgpu

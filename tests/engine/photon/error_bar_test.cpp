@@ -79,8 +79,8 @@ TEST_P(ErrorBars, CoverAboutTwoThirdsOfSeedsMidRunAndAtTheEnd) {
         const EstimateGrid voxels = solver.dose().voxel_energies();
         add_grid(of("voxels"), voxels.means, voxels.errors, stride);
         const ImageTally& image = solver.image();
-        add_grid(of("pixels"), image.read(kAllClasses, ImageQuantity::mean),
-                 image.read(kAllClasses, ImageQuantity::error), 1);
+        add_grid(of("pixels"), solver.read({kAllClasses, ImageQuantity::mean}),
+                 solver.read({kAllClasses, ImageQuantity::error}), 1);
         const RegionEnergies regions = solver.dose().region_energies();
         for (std::uint32_t region = 1; region <= 8; ++region)
           of("bodies").add(region, regions.in({&region, 1}));
@@ -112,8 +112,8 @@ TEST_P(ErrorBars, HoldForExpectedImagesToo) {
     solver.load(preparer.prepare(project));
     solver.transport(0, 30'000);
     for (const ClassSet classes : {only(ImageClass::primary), kScatterClasses}) {
-      add_grid(repeats[classes], solver.image().read(classes, ImageQuantity::mean),
-               solver.image().read(classes, ImageQuantity::error), 1);
+      add_grid(repeats[classes], solver.read({classes, ImageQuantity::mean}),
+               solver.read({classes, ImageQuantity::error}), 1);
       sums.add(classes, solver.image().energy(classes));
     }
   }

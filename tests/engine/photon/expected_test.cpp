@@ -41,9 +41,9 @@ Project scene_named(const std::string& name) {
 }
 
 // Errors are added as if pixels were independent, or else as if they were one.
-std::vector<Estimate> blocks_of(const ImageTally& image, ClassSet classes, bool independent) {
-  const std::vector<float> means = image.read(classes, ImageQuantity::mean);
-  const std::vector<float> errors = image.read(classes, ImageQuantity::error);
+std::vector<Estimate> blocks_of(const PhotonSolver& solver, ClassSet classes, bool independent) {
+  const std::vector<float> means = solver.read({classes, ImageQuantity::mean});
+  const std::vector<float> errors = solver.read({classes, ImageQuantity::error});
   std::vector<Estimate> blocks(kSide * kSide / kBlock / kBlock);
   for (std::size_t i = 0; i < means.size(); ++i) {
     Estimate& block = blocks[i / kSide / kBlock * (kSide / kBlock) + i % kSide / kBlock];
@@ -72,8 +72,8 @@ TEST_P(ExpectedImages, AgreeWithALongExposure) {
           << name << ", " << channel.name;
     }
     for (const ClassSet classes : {only(ImageClass::primary), kScatterClasses}) {
-      const std::vector<Estimate> slow = blocks_of(exposure.image(), classes, true);
-      const std::vector<Estimate> quick = blocks_of(expected.image(), classes, true);
+      const std::vector<Estimate> slow = blocks_of(exposure, classes, true);
+      const std::vector<Estimate> quick = blocks_of(expected, classes, true);
       // Four pixels share each scatter bin, and interpolation narrows their errors by up to 1.6.
       const double correlation = classes == kScatterClasses ? 3.2 : 1;
       double worst = 0;
@@ -101,8 +101,7 @@ TEST_P(ExpectedImages, TraceAPencilBeamExactlyAndDoNotDependOnBatches) {
   PhotonSolver pieces = simulate(device(), project, 7);
   pieces.transport(7, 993);
   pieces.transport(1000, 4000);
-  EXPECT_EQ(pieces.image().read(kAllClasses, ImageQuantity::mean),
-            whole.image().read(kAllClasses, ImageQuantity::mean));
+  EXPECT_EQ(pieces.read({kAllClasses, ImageQuantity::mean}), whole.read({kAllClasses, ImageQuantity::mean}));
 }
 
 TEST(Phantoms, AllPrepareAndCastAShadow) {

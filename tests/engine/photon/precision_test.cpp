@@ -11,7 +11,7 @@ void expect_no_lines(const PhotonSolver& solver, double ripple = 0) {
   const ViewGeometry& view = solver.image().view();
   const double photons_per_unit =
       view.pixel_area_mm2() / 60 * static_cast<double>(solver.image().histories());
-  const std::vector<float> image = solver.image().read(only(ImageClass::primary), ImageQuantity::mean);
+  const std::vector<float> image = solver.read({only(ImageClass::primary), ImageQuantity::mean});
   std::vector<double> columns(view.columns);
   std::vector<double> rows(view.rows);
   for (std::size_t i = 0; i < image.size(); ++i) {
@@ -76,7 +76,7 @@ TEST_P(Precision, ABeadBeyondVoxel2To31IsInItsPlace) {
   for (int pass = 0; pass < 2; ++pass, project.bodies.push_back(solid("Other" + std::to_string(pass),
                                                                       BodyShape::box, "air", {1, 1, 1}))) {
     const std::vector<float> image =
-        simulate(device(), project, scaled(1e6)).image().read(only(ImageClass::primary), ImageQuantity::mean);
+        simulate(device(), project, scaled(1e6)).read({only(ImageClass::primary), ImageQuantity::mean});
     Vec3 shadow;
     for (std::size_t i = 0; i < image.size(); ++i) {
       const Index3 pixel = grid_index(i, {30, 30, 1});

@@ -175,7 +175,7 @@ TEST_P(Beams, LightAWideDetectorByInverseSquareAndObliquity) {
   const double pitch = 400.0 / 15;
   std::vector<double> counts;
   std::vector<double> solid_angles;
-  for (const float value : solver.image().read(kAllClasses, ImageQuantity::mean)) {
+  for (const float value : solver.read({kAllClasses, ImageQuantity::mean})) {
     const Index3 pixel = grid_index(counts.size(), {15, 15, 1});
     const double u = pixel.x * pitch - 200;
     const double v = pixel.y * pitch - 200;

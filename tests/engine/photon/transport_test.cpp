@@ -30,7 +30,7 @@ TEST_P(Transport, PrimaryObeysBeerLambertAndClassesSumToTheTotal) {
   expect_optical_depth(solver, 100 * attenuation_of("H2O", 60));
 
   const ImageTally& image = solver.image();
-  const std::vector<float> primary = image.read(only(ImageClass::primary), ImageQuantity::mean);
+  const std::vector<float> primary = solver.read({only(ImageClass::primary), ImageQuantity::mean});
   EXPECT_EQ(std::ranges::count(primary, 0.0F), primary.size() - 1);
   double sum = 0;
   for (unsigned c = 0; c < kImageClasses; ++c) sum += image.energy(1U << c).mean;
@@ -137,7 +137,7 @@ TEST_P(Transport, ConservesEnergy) {
   EXPECT_NEAR(energies.in(regions).mean + energies.ledger(DoseScorer::escaped).mean +
                   solver.image().energy(kAllClasses).mean,
               emitted, 1e-6 * emitted);
-  EXPECT_NEAR(emitted, solver.scene().spectrum->mean_kev(),
+  EXPECT_NEAR(emitted, solver.scene().source->emitter(0).spectrum().mean_kev(),
               kSigmas * energies.ledger(DoseScorer::emitted).error);
   EXPECT_GT(solver.image().energy(only(ImageClass::fluorescence)).mean, 0);
 

@@ -19,8 +19,7 @@ std::vector<Estimate> everything(const PhotonSolver& solver) {
   const auto append = [&](const std::vector<float>& means, const std::vector<float>& errors) {
     for (std::size_t i = 0; i < means.size(); ++i) all.push_back({means[i], errors[i]});
   };
-  append(solver.image().read(kAllClasses, ImageQuantity::mean),
-         solver.image().read(kAllClasses, ImageQuantity::error));
+  append(solver.read({kAllClasses, ImageQuantity::mean}), solver.read({kAllClasses, ImageQuantity::error}));
   const EstimateGrid voxels = solver.dose().voxel_energies();
   append(voxels.means, voxels.errors);
   return all;
@@ -95,10 +94,10 @@ TEST(CpuRuns, ATimedScanGivesEveryViewTheSameHistories) {
 
 TEST(Scans, AHelixTurnsFromXTowardsYAndRises) {
   Project project;
-  project.scan = {.path = ScanPath::helix, .views = 8, .axis_mm = {0, 100}, .feed_mm = 5};
+  project.scan = {.path = ScanPath::helix, .views = 8, .isocenter_mm = {0, 100, 0}, .feed_mm = 5};
   const ViewGeometry view = view_geometry(project, 2);
-  EXPECT_NEAR(length(view.source - Vec3{1100, 100, 10}), 0, 1e-9);
-  EXPECT_NEAR(length(view.detector_centre - Vec3{-400, 100, 10}), 0, 1e-9);
+  EXPECT_NEAR(length(view.source() - Vec3{1100, 100, 10}), 0, 1e-9);
+  EXPECT_NEAR(length(view.panel.centre - Vec3{-400, 100, 10}), 0, 1e-9);
   EXPECT_NEAR(length(view.across() - Vec3{0, 1, 0}), 0, 1e-12);
   EXPECT_NEAR(length(view.up() - Vec3{0, 0, 1}), 0, 1e-12);
 }

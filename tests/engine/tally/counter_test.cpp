@@ -48,7 +48,7 @@ TEST_P(LongRuns, CountBeyond32BitsExactly) {
   const auto image_of = [&](std::uint64_t history) {
     solver.begin_view(0);
     solver.transport(history, 100);
-    return solver.image().read(kAllClasses, ImageQuantity::mean);
+    return solver.read({kAllClasses, ImageQuantity::mean});
   };
   EXPECT_NE(image_of(0), image_of(1ULL << 32));
 }

@@ -1,0 +1,71 @@
+#include "engine/io/hdf5_parts.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/analysis/exposure_report.hpp"
+#include "engine/photon/detector/signal.hpp"
+
+namespace skiagram::hdf5 {
+
+void write_estimates(HighFive::File& file, const std::string& path, const std::vector<Estimate>& estimates,
+                     const std::string& unit) {
+  std::vector<double> means;
+  std::vector<double> errors;
+  for (const Estimate& estimate : estimates) {
+    means.push_back(estimate.mean);
+    errors.push_back(estimate.error);
+  }
+  write_values(file, path + "/mean", means, unit);
+  write_values(file, path + "/error", errors, unit);
+}
+
+std::string layer_group(std::uint32_t layer) {
+  return layer == 0 ? "image/" : fmt::format("image/bin{}/", layer);
+}
+
+void write_view(HighFive::File& file, const Project& project, const std::string& path, std::size_t slot,
+                const std::vector<float>& values, const std::string& unit) {
+  const auto columns = static_cast<std::size_t>(project.detector.pixels[0]);
+  const auto rows = static_cast<std::size_t>(project.detector.pixels[1]);
+  if (slot == 0)
+    file.createDataSet<float>(path, HighFive::DataSpace({view_range(project.scan).count(), rows, columns}))
+        .createAttribute("unit", unit);
+  file.getDataSet(path).select({slot, 0, 0}, {1, rows, columns}).write_raw(values.data());
+}
+
+void write_exposure(HighFive::File& file, const Scene& scene) {
+  const ViewRange views = view_range(scene.project.scan);
+  std::vector<double> shares;
+  const double all = scene.source->photon_share(views);
+  for (std::uint32_t view = views.first; view < views.end; ++view)
+    shares.push_back(scene.source->photon_share(view) / all);
+  write_values(file, "exposure/photons", scene.photons(), "source photons");
+  write_values(file, "exposure/share_of_view", shares, "1");
+  for (const Figure& figure : exposure_figures(scene)) {
+    if (figure.key != "photons") write_estimates(file, "exposure/" + figure.key, {figure.value}, figure.unit);
+  }
+}
+
+void write_signals(HighFive::File& file, const Scene& scene, std::size_t slot,
+                   const std::function<std::vector<float>(ImageRequest)>& develop) {
+  const Project& project = scene.project;
+  for (std::uint32_t layer = 0; layer < project.sensor.layers(); ++layer) {
+    if (scene.is_scaled())
+      write_view(file, project, layer_group(layer) + "signal", slot,
+                 develop({kAllClasses, ImageQuantity::signal, layer}), signal_unit(project.sensor));
+    if (project.detector.correction != Correction::none)
+      write_view(file, project, layer_group(layer) + "corrected", slot,
+                 develop({kAllClasses, ImageQuantity::corrected, layer}), "1");
+  }
+}
+
+void remove_scaled_parts(HighFive::File& file, const Project& project) {
+  file.unlink("exposure");
+  for (std::uint32_t layer = 0; layer < project.sensor.layers(); ++layer) {
+    for (const char* name : {"signal", "corrected"}) {
+      if (file.exist(layer_group(layer) + name)) file.unlink(layer_group(layer) + name);
+    }
+  }
+}
+
+}  // namespace skiagram::hdf5

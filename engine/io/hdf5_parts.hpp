@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <highfive/highfive.hpp>
+
+#include "engine/photon/image_readout.hpp"
+#include "engine/photon/scene.hpp"
+
+// What writing a result and rescaling a stored one share.
+namespace skiagram::hdf5 {
+
+template <class Values>
+void write_values(HighFive::File& file, const std::string& path, const Values& values,
+                  const std::string& unit) {
+  file.createDataSet(path, values).createAttribute("unit", unit);
+}
+
+void write_estimates(HighFive::File& file, const std::string& path, const std::vector<Estimate>& estimates,
+                     const std::string& unit);
+
+// "image/" for the whole signal, and "image/bin1/" onwards for energy bins.
+std::string layer_group(std::uint32_t layer);
+
+// One view of an image. The first to be written makes room for all.
+void write_view(HighFive::File& file, const Project& project, const std::string& path, std::size_t slot,
+                const std::vector<float>& values, const std::string& unit);
+
+// The parts that depend on the exposure: its figures, and a view's signal and corrected image.
+void write_exposure(HighFive::File& file, const Scene& scene);
+void write_signals(HighFive::File& file, const Scene& scene, std::size_t slot,
+                   const std::function<std::vector<float>(ImageRequest)>& develop);
+void remove_scaled_parts(HighFive::File& file, const Project& project);
+
+}  // namespace skiagram::hdf5

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "engine/io/staged_files.hpp"
+#include "engine/io/study.hpp"
+
+namespace skiagram::mcgpu {
+
+struct Projection {
+  std::uint32_t view;
+  std::uint64_t histories;
+  double seconds;
+  double detected_share;
+  std::array<std::vector<float>, 5>
+      planes;  // total, primary, Compton, Rayleigh and multiple, in keV/mm2 per photon
+};
+
+// About how much one view's files take.
+std::uint64_t projection_bytes(const DeckRequests& deck, const Project& project);
+
+// Its text file and its .raw.
+void write_projection(StagedFiles& files, const DeckRequests& deck, const Project& project,
+                      Projection projection);
+
+}  // namespace skiagram::mcgpu

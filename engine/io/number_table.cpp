@@ -1,0 +1,187 @@
+#include "engine/io/number_table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/core/text.hpp"
+#include "engine/io/input_file.hpp"
+#include "engine/io/line_reader.hpp"
+
+namespace skiagram {
+namespace {
+
+using Cells = std::vector<std::string_view>;
+
+constexpr std::size_t kMostColumns = 256;
+
+Cells split(std::string_view line, char separator) {
+  Cells cells;
+  while (!line.empty() && cells.size() < kMostColumns) {
+    if (separator == ' ') {
+      cells.push_back(take_word(line));
+      continue;
+    }
+    const std::size_t start = line.find_first_not_of(' ');
+    const bool is_quoted = start != std::string_view::npos && line[start] == '"';
+    const std::size_t end =
+        std::min(line.find(separator, is_quoted ? line.find('"', start + 1) : 0), line.size());
+    std::string_view cell = trimmed(line.substr(0, end));
+    if (cell.size() > 1 && cell.starts_with('"') && cell.ends_with('"'))
+      cell = trimmed(cell.substr(1, cell.size() - 2));
+    cells.push_back(cell);
+    line.remove_prefix(std::min(end + 1, line.size()));
+  }
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+  return cells;
+}
+
+struct Dialect {
+  char separator;
+  bool has_decimal_commas;
+
+  double value_of(std::string_view cell) const {
+    if (cell.empty()) return NAN;
+    std::string word(cell);
+    if (has_decimal_commas) std::ranges::replace(word, ',', '.');
+    return parse_number(word).value_or(INFINITY);
+  }
+
+  bool is_data(const Cells& cells) const {
+    const auto numbers =
+        std::ranges::count_if(cells, [this](std::string_view cell) { return std::isfinite(value_of(cell)); });
+    return numbers > 0 &&
+           2 * numbers >= std::ssize(cells) - std::ranges::count(cells, "") + (numbers == 1 ? 1 : 0);
+  }
+};
+
+// The rows that start with a number say how the file is written.
+Dialect dialect_of(const std::filesystem::path& file, std::string_view text) {
+  LineReader lines(file, text);
+  std::string_view last;
+  bool has_points = false;
+  while (const auto line = lines.next_record()) {
+    const std::size_t start = line->find_first_not_of("\"+-.,; \t");
+    if (start == std::string_view::npos || std::isdigit(static_cast<unsigned char>((*line)[start])) == 0)
+      continue;
+    has_points = (has_points && !last.empty()) || line->find('.') != std::string_view::npos;
+    last = *line;
+  }
+  for (const char separator : {';', '\t'}) {
+    if (last.find(separator) != std::string_view::npos) return {separator, !has_points};
+  }
+  return {last.find(',') != std::string_view::npos ? ',' : ' ', false};
+}
+
+std::string heading_of(std::string_view cell) {
+  std::string heading;
+  for (const char c : lower_case(cell)) {
+    if (std::isalnum(static_cast<unsigned char>(c)) != 0) {
+      heading += c;
+    } else if (!heading.empty() && heading.back() != '_') {
+      heading += '_';
+    }
+  }
+  if (heading.ends_with('_')) heading.pop_back();
+  return heading;
+}
+
+}  // namespace
+
+NumberTable::NumberTable(std::filesystem::path file, std::string_view text) : file_(std::move(file)) {
+  const Dialect dialect = dialect_of(file_, text);
+  LineReader lines(file_, text);
+  while (const auto line = lines.next_line()) {
+    const bool is_comment = trimmed(*line).starts_with('#');
+    const Cells cells =
+        split(is_comment ? trimmed(*line).substr(1) : line->substr(0, line->find('#')), dialect.separator);
+    if (cells.empty() || (is_comment && !cells_.empty())) continue;
+    if (cells_.empty() && (is_comment || !dialect.is_data(cells))) {
+      // A comment is the header only if nothing better comes.
+      if (cells.size() < 2 && !headings_.empty() && is_comment) continue;
+      headings_.clear();
+      std::ranges::transform(cells, std::back_inserter(headings_), heading_of);
+      header_line_ = lines.line_number();
+      continue;
+    }
+    lines_.push_back(lines.line_number());
+    std::vector<double>& row = cells_.emplace_back();
+    for (const std::string_view cell : cells) row.push_back(dialect.value_of(cell));
+  }
+  if (cells_.empty()) {
+    throw InputError::in_file(
+        file_, 0, "The file has no rows of numbers. Save it as CSV in UTF-8, with one number in each cell.");
+  }
+  if (headings_.size() < 2 && cells_.front().size() > 1) headings_.clear();
+}
+
+NumberTable NumberTable::read(const std::filesystem::path& file) {
+  return {file, read_text(file, kMostBytes)};
+}
+
+std::optional<std::size_t> NumberTable::find(std::initializer_list<std::string_view> names) const {
+  const auto is_named = [&](const std::string& heading) {
+    return std::ranges::find(names, heading) != names.end();
+  };
+  if (std::ranges::count_if(headings_, is_named) > 1)
+    throw error_in_header(fmt::format("More than one column gives {}. Keep one.", *names.begin()));
+  const auto found = std::ranges::find_if(headings_, is_named);
+  return found == headings_.end() ? std::nullopt : std::optional<std::size_t>(found - headings_.begin());
+}
+
+std::vector<double> NumberTable::column(std::size_t number) const {
+  std::vector<double> values;
+  for (std::size_t row = 0; row < rows(); ++row) {
+    if (!headings_.empty() && cells_[row].size() > headings_.size()) {
+      throw error_in_row(
+          row,
+          "The row has more cells than the header. If it has decimal commas, separate the cells with "
+          "semicolons.");
+    }
+    values.push_back(number < cells_[row].size() ? cells_[row][number] : NAN);
+    if (std::isnan(values.back()))
+      throw error_in_row(row,
+                         fmt::format("There is a gap in {}. Fill it, or remove the row.", name_of(number)));
+    if (std::isinf(values.back())) {
+      throw error_in_row(
+          row, fmt::format("The cell in {} is not a number. Give a plain one, and put its unit in the "
+                           "header.",
+                           name_of(number)));
+    }
+  }
+  return values;
+}
+
+std::vector<double> NumberTable::ascending(std::size_t number) const {
+  std::vector<double> values = column(number);
+  const auto fall = std::ranges::adjacent_find(values, std::greater_equal{});
+  if (fall == values.end()) return values;
+  throw error_in_row(
+      static_cast<std::size_t>(fall - values.begin()) + 1,
+      fmt::format("The value in {} is not above the one before. Sort the rows, and give each once.",
+                  name_of(number)));
+}
+
+std::vector<double> NumberTable::positive(std::size_t number) const {
+  std::vector<double> values = column(number);
+  const auto low = std::ranges::find_if(values, [](double value) { return value <= 0; });
+  if (low == values.end()) return values;
+  throw error_in_row(
+      static_cast<std::size_t>(low - values.begin()),
+      fmt::format("{:g} is not allowed in {}. Give a value above zero.", *low, name_of(number)));
+}
+
+std::string NumberTable::name_of(std::size_t column) const {
+  return "column " + (column < headings_.size() ? in_quotes(headings_[column]) : std::to_string(column + 1));
+}
+
+InputError NumberTable::error_in_row(std::size_t row, std::string message) const {
+  return InputError::in_file(file_, lines_.at(row), std::move(message));
+}
+
+InputError NumberTable::error_in_header(std::string message) const {
+  return InputError::in_file(file_, header_line_, std::move(message));
+}
+
+}  // namespace skiagram

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/core/errors.hpp"
+
+namespace skiagram {
+
+// A table of numbers as a spreadsheet or a script saves it: separated by commas, semicolons, tabs or spaces,
+// perhaps with decimal commas, a title, empty rows and "#" comments. Every failure is an InputError.
+class NumberTable {
+ public:
+  static constexpr std::size_t kMostBytes = 256'000'000;
+
+  NumberTable(std::filesystem::path file, std::string_view text);
+  static NumberTable read(const std::filesystem::path& file);
+
+  // In lower case, with "_" for anything but letters and digits: "Source X (mm)" is "source_x_mm". Empty if
+  // the table has no header.
+  const std::vector<std::string>& headings() const { return headings_; }
+
+  // The column with one of these headings.
+  std::optional<std::size_t> find(std::initializer_list<std::string_view> names) const;
+
+  std::size_t rows() const { return lines_.size(); }
+  std::vector<double> column(std::size_t number) const;
+
+  // The same, if each value is above the one before, or above zero.
+  std::vector<double> ascending(std::size_t number) const;
+  std::vector<double> positive(std::size_t number) const;
+
+  InputError error_in_row(std::size_t row, std::string message) const;
+  InputError error_in_header(std::string message) const;
+
+ private:
+  std::string name_of(std::size_t column) const;
+
+  std::filesystem::path file_;
+  std::vector<std::string> headings_;
+  std::size_t header_line_ = 0;
+  std::vector<std::size_t> lines_;
+  std::vector<std::vector<double>> cells_;  // by row; NaN where empty, and infinite for text
+};
+
+}  // namespace skiagram

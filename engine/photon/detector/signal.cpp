@@ -1,0 +1,47 @@
+#include "engine/photon/detector/signal.hpp"
+
+namespace skiagram {
+
+Electronics electronics_of(const Scene& scene, std::uint32_t view, std::uint32_t layer) {
+  const Project& project = scene.project;
+  const Sensor& sensor = project.sensor;
+  const ViewGeometry pose = view_geometry(project, view);
+  const bool is_noisy = scene.is_scaled() && project.exposure.noise;
+  const bool has_gain = sensor.has_gain() && sensor.gain_per_kev > 0;
+  const double blur_mm = sensor.kind == SensorKind::integrating ? sensor.blur_mm / units::kSigmasPerFwhm : 0;
+  return {.columns = pose.columns,
+          .rows = pose.rows,
+          .seed = static_cast<std::uint64_t>(project.run.seed),
+          .view = view,
+          .layer = layer,
+          .photons_mm2 = scene.photons({view, view + 1}) * pose.pixel_area_mm2(),
+          .gain = has_gain ? sensor.gain_per_kev : 1,
+          .noise = has_gain && is_noisy ? sensor.noise_electrons : 0,
+          .adds_quantum_noise = is_noisy,
+          .blur_columns = static_cast<float>(blur_mm / pose.column_mm()),
+          .blur_rows = static_cast<float>(blur_mm / pose.row_mm()),
+          .correction = project.detector.correction};
+}
+
+std::string signal_unit(const Sensor& sensor) {
+  if (sensor.kind == SensorKind::counting) return "counts";
+  return sensor.has_gain() && sensor.gain_per_kev > 0 ? "electrons" : "keV";
+}
+
+std::string raw_unit(const Sensor& sensor) {
+  return sensor.kind == SensorKind::counting ? "counts/mm2" : "keV/mm2";
+}
+
+void develop_signal(const Device& device, const Electronics& electronics, RawImage raw,
+                    ImageQuantity quantity, Buffer<float>& values) {
+  const std::uint64_t pixels = std::uint64_t{electronics.columns} * electronics.rows;
+  Buffer<float> noise;
+  if (electronics.adds_quantum_noise && raw.variance != nullptr && quantity != ImageQuantity::air) {
+    noise.reset(device, pixels);
+    for_each(device, pixels, SampleQuantumNoise{electronics, raw, noise.data()});
+  }
+  values.reset(device, pixels);
+  for_each(device, pixels, DevelopSignal{electronics, raw, noise.data(), quantity, values.data()});
+}
+
+}  // namespace skiagram
