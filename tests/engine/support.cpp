@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "engine/device/discovery.hpp"
+#include "engine/run/run.hpp"
 
 namespace skiagram {
 namespace fs = std::filesystem;
@@ -51,6 +52,14 @@ Project pencil_project(double kev) {
   Project project = vacuum_project(kev);
   project.source.field = FieldKind::size;
   project.source.field_mm = {0, 0};
+  return project;
+}
+
+Project tube_project() {
+  Project project = vacuum_project();
+  project.source.spectrum = SpectrumKind::tube;
+  project.source.filters_mm = {{"Al", 2.5}};
+  project.exposure = {.scale = ExposureScale::mas, .mas = 1};
   return project;
 }
 
@@ -105,6 +114,13 @@ PhotonSolver simulate(const Device& device, const Project& project, std::uint64_
   PhotonSolver solver(device);
   solver.load(Preparer().prepare(project));
   solver.transport(0, histories);
+  return solver;
+}
+
+PhotonSolver run_to_end(const Device& device, const Project& project) {
+  PhotonSolver solver(device);
+  solver.load(Preparer().prepare(project));
+  for (Run run(solver); !run.finished();) run.advance(0.1);
   return solver;
 }
 

@@ -77,6 +77,9 @@ std::string input_error_of(Work work) {
 // Empty, in vacuum, with no dose, and with the beam along +y through the origin.
 Project vacuum_project(double kev = 60);
 Project pencil_project(double kev = 60);
+// 80 kV behind 2.5 mm of aluminium, scaled to 1 mAs.
+Project tube_project();
+
 Body solid(std::string name, BodyShape shape, std::string material, Vec3 size_mm, Vec3 centre_mm = {});
 Body voxel_body(std::string name, VoxelVolume volume, std::vector<std::string> materials);
 
@@ -84,6 +87,9 @@ Body voxel_body(std::string name, VoxelVolume volume, std::vector<std::string> m
 Project busy_project();
 
 PhotonSolver simulate(const Device& device, const Project& project, std::uint64_t histories);
+// To the project's own limits.
+PhotonSolver run_to_end(const Device& device, const Project& project);
+
 std::shared_ptr<const Substance> substance_named(const std::string& name);
 
 // Straight from xraylib, in 1/mm at 1 g/cm3.

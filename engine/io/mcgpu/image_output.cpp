@@ -63,7 +63,7 @@ std::string header(const DeckRequests& deck, const Project& project, std::uint32
                               : "#  The .raw file holds the total, then the primary, as 32-bit floats.\n";
   std::size_t count = 18;
   if (deck.victre)
-    count = 27 + (is_in_charge(deck, project) ? 6 : 0) + (deck.victre->is_half_cone ? 1 : 0) +
+    count = 25 + (is_in_charge(deck, project) ? 6 : 0) + (deck.victre->is_half_cone ? 1 : 0) +
             (lists_pixels(deck) ? 2 : 0);
   return padded_header(deck, lines, count + (in_scan.empty() ? 0 : 1));
 }

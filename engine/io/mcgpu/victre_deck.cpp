@@ -94,13 +94,16 @@ class VictreReader : DeckReader {
       source.field_deg = apertures_deg_;
       return;
     }
-    const auto reach = [&](double degrees) {
-      return panel.distance_mm * std::tan(degrees * units::kRadiansPerDegree / 2);
-    };
     source.field = FieldKind::size;
-    source.field_mm =
-        fits_panel ? panel.size_mm : std::array{2 * reach(apertures_deg_[0]), reach(apertures_deg_[1])};
-    if (readout_.is_half_cone) source.field_offset_mm = {0, source.field_mm[1] / 2};
+    source.field_mm = panel.size_mm;
+    if (!readout_.is_half_cone) return;
+    // The whole of the second aperture lies on one side of the central ray.
+    const Vec3 apertures = Vec3{apertures_deg_[0], apertures_deg_[1], 0} * units::kRadiansPerDegree;
+    const double height_rad =
+        fits_panel ? 2 * std::atan(panel.size_mm[1] / 2 / panel.distance_mm) : apertures.y;
+    if (!fits_panel) source.field_mm[0] = 2 * panel.distance_mm * std::tan(apertures.x / 2);
+    source.field_mm[1] = panel.distance_mm * std::tan(height_rad);
+    source.field_offset_mm = {0, source.field_mm[1] / 2};
   }
 
   void read_sensor() {

@@ -138,12 +138,12 @@ TEST(Samplers, FluorescenceYieldsMatchXraylibs) {
 TEST(Samplers, SpectrumIsFlatWithinBinsAndKeepsLinesSharp) {
   Mirror host;
   Random random(1, 0, 0);
-  const Spectrum bins({{10, 20, 1}, {20, 40, 0}, {40, 70, 6}});
-  const Spectrum::View view = bins.view(host);
-  expect_density([&] { return view.sample(random); },
+  const Emitter bins(Radiation({.given = {{{10, 20, 1}, {20, 40, 0}, {40, 70, 6}}}}), {});
+  const Emitter::View view = bins.view(host);
+  expect_density([&] { return view.sample_kev(0, random); },
                  [](double kev) { return kev < 20 ? 1 : (kev < 40 ? 0 : 2); }, 10, 70);
-  const Spectrum line({{59.3, 59.3, 2}});
-  EXPECT_EQ(line.view(host).sample(random), 59.3F);
+  const Emitter line(Radiation({.given = {{{59.3, 59.3, 2}}}}), {});
+  EXPECT_EQ(line.view(host).sample_kev(0, random), 59.3F);
 }
 
 TEST(Samplers, DeflectionKeepsItsAngleAndHasNoFavouredAzimuth) {
