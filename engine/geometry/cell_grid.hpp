@@ -18,6 +18,7 @@ class DensityBounds {
   };
 
   void include(Entry entry);
+  void clear() { entries_.clear(); }
   const std::vector<Entry>& entries() const { return entries_; }
   auto operator<=>(const DensityBounds&) const = default;
 
