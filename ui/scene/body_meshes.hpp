@@ -9,12 +9,6 @@
 
 namespace skiagram::ui {
 
-struct Surface {
-  Mesh mesh;
-  QColor colour;
-  double opacity;
-};
-
 // In the body's own coordinates, so that moving it needs no new mesh.
 using BodySurfaces = std::shared_ptr<const std::vector<Surface>>;
 

@@ -34,7 +34,7 @@ Outline source_path(Project project) {
 
 }  // namespace
 
-Props scanner_props(const Project& project, std::uint32_t view_number) {
+std::vector<Surface> scanner_surfaces(const Project& project, std::uint32_t view_number) {
   const ViewGeometry view = view_geometry(project, view_number);
   const Outline field = corners(view, &ViewGeometry::field_point);
   const Outline panel = corners(view, &ViewGeometry::detector_point);
@@ -51,13 +51,14 @@ Props scanner_props(const Project& project, std::uint32_t view_number) {
   spot->SetPhiResolution(12);
   spot->Update();
 
-  Props props{lit_actor(spot->GetOutput(), kBeamColour), flat_actor(polygons(sides), kBeamColour, 0.05),
-              flat_actor(polylines(edges), kBeamColour, 0.7, 1),
-              flat_actor(polygons({{panel.begin(), panel.end() - 1}}), kAccent, 0.3),
-              flat_actor(polylines({panel}), kAccent.lighter(120), 1, 2)};
+  std::vector<Surface> surfaces{{spot->GetOutput(), kBeamColour},
+                                unlit(polygons(sides), kBeamColour, 0.05),
+                                unlit(polylines(edges), kBeamColour, 0.7, 1),
+                                unlit(polygons({{panel.begin(), panel.end() - 1}}), kAccent, 0.3),
+                                unlit(polylines({panel}), kAccent.lighter(120), 1, 2)};
   if (project.scan.path != ScanPath::single)
-    props.emplace_back(flat_actor(polylines({source_path(project)}), kCanvasText, 0.6));
-  return props;
+    surfaces.push_back(unlit(polylines({source_path(project)}), kCanvasText, 0.6));
+  return surfaces;
 }
 
 QColor isodose_colour(double share) {
@@ -76,7 +77,7 @@ std::vector<Surface> track_surfaces(const std::shared_ptr<const Scene>& scene, s
   std::vector<Surface> surfaces;
   surfaces.reserve(lines.size());
   for (std::size_t i = 0; i < lines.size(); ++i)
-    surfaces.push_back({polylines(lines.at(i)), kTrackStyles.at(i).colour, i == 0 ? 0.35 : 1});
+    surfaces.push_back(unlit(polylines(lines.at(i)), kTrackStyles.at(i).colour, i == 0 ? 0.35 : 1, 1.3F));
   return surfaces;
 }
 

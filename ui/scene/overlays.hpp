@@ -8,10 +8,8 @@
 
 namespace skiagram::ui {
 
-using Props = std::vector<vtkSmartPointer<vtkProp3D>>;
-
 // The source, the beam, its outline on the detector, the detector and the scan's path.
-Props scanner_props(const Project& project, std::uint32_t view_number);
+std::vector<Surface> scanner_surfaces(const Project& project, std::uint32_t view_number);
 
 // Isodose surfaces of a smoothed copy of the dose, in world coordinates.
 std::vector<Surface> isodose_surfaces(const DoseSnapshot& dose);

@@ -9,21 +9,13 @@
 
 #include "engine/core/text.hpp"
 #include "engine/project/builtin_phantom.hpp"
+#include "engine/project/validate.hpp"
 #include "ui/support/colour_map.hpp"
 #include "ui/support/overlay.hpp"
 #include "ui/support/text.hpp"
 #include "ui/support/theme.hpp"
 
 namespace skiagram::ui {
-namespace {
-
-Props actors_of(const std::vector<Surface>& surfaces) {
-  Props props;
-  for (const auto& [mesh, colour, opacity] : surfaces) props.emplace_back(lit_actor(mesh, colour, opacity));
-  return props;
-}
-
-}  // namespace
 
 SceneView::SceneView(Document& document, Simulation& simulation)
     : document_(&document), simulation_(&simulation) {
@@ -44,7 +36,9 @@ SceneView::SceneView(Document& document, Simulation& simulation)
   });
   gizmo_->on_change = [overlay] { overlay->update(); };
   connect(&document, &Document::selection_changed, overlay, gizmo_->on_change);
+  // These two are drawn while the worker is still making the edit's first image.
   connect(&document, &Document::changed, this, &SceneView::place_bodies);
+  connect(&document, &Document::changed, this, &SceneView::show_scanner);
 
   render_timer_.setObjectName("render");
   render_timer_.setSingleShot(true);
@@ -57,7 +51,9 @@ SceneView::SceneView(Document& document, Simulation& simulation)
   connect(&simulation, &Simulation::dose_changed, this, &SceneView::show_dose);
   for (const auto signal : {&Simulation::image_changed, &Simulation::status_changed}) {
     connect(&simulation, signal, this, [this] {
-      if (std::exchange(view_number_, simulation_->view()) != simulation_->view()) show_scanner();
+      if (std::exchange(view_number_, simulation_->view()) == simulation_->view()) return;
+      show_scanner();
+      show_tracks();
     });
   }
 }
@@ -66,12 +62,14 @@ void SceneView::set_visible(Layer layer, bool visible) {
   hidden_.erase(layer);
   if (!visible) hidden_.insert(layer);
   if (layer == Layer::tracks) show_tracks();
-  replace(layer, layers_[layer]);
+  for (const auto& actor : layers_[layer]) actor->SetVisibility(visible ? 1 : 0);
+  request_frame();
 }
 
 void SceneView::show_scene() {
   const std::shared_ptr<const Scene> scene = simulation_->status().scene;
-  show_scanner();
+  if (!scene || layers_[Layer::scanner].empty()) show_scanner();
+  show_tracks();
   if (!scene) {
     replace(Layer::bodies, {});
     return;
@@ -82,15 +80,16 @@ void SceneView::show_scene() {
 
 void SceneView::show_bodies(const Scene& scene, const std::vector<BodySurfaces>& bodies) {
   if (!simulation_->status().scene) return;
-  std::map<BodySurfaces, Props> kept;
-  Props all;
+  std::map<BodySurfaces, Actors> kept;
+  Actors all;
   actors_by_name_.clear();
   for (std::size_t i = 0; i < bodies.size(); ++i) {
-    const Props& props = kept[bodies[i]] =
-        body_actors_.contains(bodies[i]) ? body_actors_[bodies[i]] : actors_of(*bodies[i]);
-    for (const auto& prop : props) prop->SetUserMatrix(to_matrix(placement(scene.project.bodies[i])));
-    all.insert(all.end(), props.begin(), props.end());
-    actors_by_name_[scene.project.bodies[i].name] = {props, placement(scene.project.bodies[i])};
+    const auto old = body_actors_.find(bodies[i]);
+    const bool is_new = old == body_actors_.end();
+    const Actors& actors = kept[bodies[i]] = is_new ? actors_of(*bodies[i]) : old->second;
+    if (is_new) place(actors, placement(scene.project.bodies[i]));
+    all.insert(all.end(), actors.begin(), actors.end());
+    actors_by_name_[scene.project.bodies[i].name] = actors;
   }
   body_actors_ = std::move(kept);
   place_bodies();
@@ -99,9 +98,12 @@ void SceneView::show_bodies(const Scene& scene, const std::vector<BodySurfaces>&
 }
 
 void SceneView::show_scanner() {
-  const auto& scene = simulation_->status().scene;
-  replace(Layer::scanner, scene ? scanner_props(scene->project, view_number_) : Props{});
-  show_tracks();
+  const Project& project = document_->project();
+  if (!simulation_->status().scene) {
+    replace(Layer::scanner, {});
+  } else if (validate(project).empty()) {
+    show_surfaces(Layer::scanner, scanner_surfaces(project, simulation_->view()));
+  }
 }
 
 void SceneView::show_dose() {
@@ -112,21 +114,30 @@ void SceneView::show_dose() {
   }
   dose_job_.start([dose] { return isodose_surfaces(*dose); },
                   [this, revision = dose->revision](const std::vector<Surface>& surfaces) {
-                    if (simulation_->is_current(revision)) replace(Layer::dose, actors_of(surfaces));
+                    if (simulation_->is_current(revision)) show_surfaces(Layer::dose, surfaces);
                   });
 }
 
-// Props that stay are not removed, which would drop their buffers on the card.
-void SceneView::replace(Layer layer, Props props) {
-  if (props.empty() && layers_[layer].empty()) return;
+void SceneView::show_surfaces(Layer layer, const std::vector<Surface>& surfaces) {
+  replace(layer, actors_of(surfaces, layers_[layer]));
+  request_frame();
+}
+
+// Actors that stay are not removed, which would drop their buffers on the card.
+void SceneView::replace(Layer layer, Actors actors) {
+  if (actors == layers_[layer]) return;
   for (const auto& old : layers_[layer]) {
-    if (std::ranges::find(props, old) == props.end()) renderer_->RemoveViewProp(old);
+    if (std::ranges::find(actors, old) == actors.end()) renderer_->RemoveViewProp(old);
   }
-  for (const auto& prop : props) {
-    prop->SetVisibility(shows(layer) ? 1 : 0);
-    renderer_->AddViewProp(prop);
+  for (const auto& actor : actors) {
+    actor->SetVisibility(shows(layer) ? 1 : 0);
+    renderer_->AddViewProp(actor);
   }
-  layers_[layer] = std::move(props);
+  layers_[layer] = std::move(actors);
+  request_frame();
+}
+
+void SceneView::request_frame() {
   if (!render_timer_.isActive()) render_timer_.start(0);
 }
 
@@ -164,7 +175,7 @@ void SceneView::frame(bool bodies_only) {
   camera->SetFocalPoint(to_array(axes.point(seen.centre())).data());
   camera->SetPosition(to_array(axes.point(seen.centre()) + back * distance).data());
   camera->SetViewUp(to_array(axes.y).data());
-  render_timer_.start(0);
+  request_frame();
 }
 
 void SceneView::show_tracks() {
@@ -174,23 +185,20 @@ void SceneView::show_tracks() {
     return;
   }
   track_job_.start([scene, view = view_number_] { return track_surfaces(scene, view); },
-                   [this](const std::vector<Surface>& lines) {
-                     Props props;
-                     for (const auto& [mesh, colour, opacity] : lines)
-                       props.emplace_back(flat_actor(mesh, colour, opacity, 1.3F));
-                     replace(Layer::tracks, props);
-                   });
+                   [this](const std::vector<Surface>& lines) { show_surfaces(Layer::tracks, lines); });
 }
 
 // A body follows its handles at once, ahead of the scene that is being prepared.
 void SceneView::place_bodies() {
   for (const Body& body : document_->project().bodies) {
-    const auto found = actors_by_name_.find(body.name);
-    if (found == actors_by_name_.end() ||
-        std::exchange(found->second.placed, placement(body)) == placement(body))
-      continue;
-    for (const auto& prop : found->second.props) prop->SetUserMatrix(to_matrix(placement(body)));
-    if (!render_timer_.isActive()) render_timer_.start(0);
+    if (const auto found = actors_by_name_.find(body.name); found != actors_by_name_.end())
+      place(found->second, placement(body));
+  }
+}
+
+void SceneView::place(const Actors& actors, const Frame& frame) {
+  for (const auto& actor : actors) {
+    if (move_to(*actor, frame)) request_frame();
   }
 }
 

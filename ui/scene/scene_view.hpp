@@ -41,22 +41,20 @@ class SceneView : public QVTKOpenGLNativeWidget {
   void show_tracks();
   void place_bodies();
   void draw_legend(QPainter& painter) const;
-  void replace(Layer layer, Props props);
+  void place(const Actors& actors, const Frame& frame);
+  void show_surfaces(Layer layer, const std::vector<Surface>& surfaces);
+  void replace(Layer layer, Actors actors);
+  void request_frame();
   void frame(bool bodies_only);
-
-  struct PlacedProps {
-    Props props;
-    Frame placed;
-  };
 
   Document* document_;
   Simulation* simulation_;
   Gizmo* gizmo_ = nullptr;
-  std::map<std::string, PlacedProps> actors_by_name_;
+  std::map<std::string, Actors> actors_by_name_;
   vtkNew<vtkRenderer> renderer_;
-  std::map<Layer, Props> layers_;
+  std::map<Layer, Actors> layers_;
   std::set<Layer> hidden_{Layer::tracks};
-  std::map<BodySurfaces, Props> body_actors_;
+  std::map<BodySurfaces, Actors> body_actors_;
   std::uint32_t view_number_ = 0;
   bool needs_framing_ = true;
   QTimer render_timer_;

@@ -3,6 +3,7 @@
 #include <vtkCellArray.h>
 #include <vtkFlyingEdges3D.h>
 #include <vtkImageGaussianSmooth.h>
+#include <vtkMatrix4x4.h>
 #include <vtkNew.h>
 #include <vtkPoints.h>
 #include <vtkPolyDataMapper.h>
@@ -29,7 +30,15 @@ Mesh mesh_of(const std::vector<Outline>& outlines, void (vtkPolyData::*set_cells
   return mesh;
 }
 
-}  // namespace
+vtkSmartPointer<vtkActor> new_actor() {
+  const vtkNew<vtkPolyDataMapper> mapper;
+  mapper->ScalarVisibilityOff();
+  const auto actor = vtkSmartPointer<vtkActor>::New();
+  actor->SetMapper(mapper);
+  actor->GetProperty()->SetAmbient(0.3);
+  actor->GetProperty()->SetDiffuse(0.7);
+  return actor;
+}
 
 vtkSmartPointer<vtkMatrix4x4> to_matrix(const Frame& frame) {
   const auto matrix = vtkSmartPointer<vtkMatrix4x4>::New();
@@ -39,6 +48,8 @@ vtkSmartPointer<vtkMatrix4x4> to_matrix(const Frame& frame) {
   }
   return matrix;
 }
+
+}  // namespace
 
 Mesh transformed(vtkDataSet* mesh, const Frame& frame) {
   const vtkNew<vtkTransform> transform;
@@ -101,25 +112,27 @@ Mesh isosurface(vtkImageData* image, double value) {
   return filter->GetOutput();
 }
 
-vtkSmartPointer<vtkActor> lit_actor(const Mesh& mesh, QColor colour, double opacity) {
-  const vtkNew<vtkPolyDataMapper> mapper;
-  mapper->SetInputData(mesh);
-  mapper->ScalarVisibilityOff();
-  const auto actor = vtkSmartPointer<vtkActor>::New();
-  actor->SetMapper(mapper);
-  vtkProperty* look = actor->GetProperty();
-  look->SetColor(colour.redF(), colour.greenF(), colour.blueF());
-  look->SetOpacity(opacity);
-  look->SetAmbient(0.3);
-  look->SetDiffuse(0.7);
-  return actor;
+Actors actors_of(const std::vector<Surface>& surfaces, Actors reusable) {
+  Actors actors = std::move(reusable);
+  while (actors.size() < surfaces.size()) actors.push_back(new_actor());
+  actors.resize(surfaces.size());
+  for (std::size_t i = 0; const Surface& surface : surfaces) {
+    vtkActor& actor = *actors[i++];
+    actor.GetMapper()->SetInputDataObject(surface.mesh);
+    vtkProperty& look = *actor.GetProperty();
+    look.SetColor(surface.colour.redF(), surface.colour.greenF(), surface.colour.blueF());
+    look.SetOpacity(surface.opacity);
+    look.SetLighting(surface.is_lit);
+    look.SetLineWidth(surface.line_width);
+  }
+  return actors;
 }
 
-vtkSmartPointer<vtkActor> flat_actor(const Mesh& mesh, QColor colour, double opacity, float line_width) {
-  const vtkSmartPointer<vtkActor> actor = lit_actor(mesh, colour, opacity);
-  actor->GetProperty()->LightingOff();
-  actor->GetProperty()->SetLineWidth(line_width);
-  return actor;
+bool move_to(vtkActor& actor, const Frame& frame) {
+  const vtkSmartPointer<vtkMatrix4x4> matrix = to_matrix(frame);
+  if (std::equal(matrix->GetData(), matrix->GetData() + 16, actor.GetMatrix()->GetData())) return false;
+  actor.SetUserMatrix(matrix);
+  return true;
 }
 
 }  // namespace skiagram::ui

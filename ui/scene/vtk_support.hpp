@@ -2,7 +2,6 @@
 
 #include <vtkActor.h>
 #include <vtkImageData.h>
-#include <vtkMatrix4x4.h>
 #include <vtkPolyData.h>
 #include <vtkSmartPointer.h>
 
@@ -17,8 +16,6 @@ namespace skiagram::ui {
 using Mesh = vtkSmartPointer<vtkPolyData>;
 using Outline = std::vector<Vec3>;
 
-vtkSmartPointer<vtkMatrix4x4> to_matrix(const Frame& frame);
-
 Mesh transformed(vtkDataSet* mesh, const Frame& frame);
 Mesh polylines(const std::vector<Outline>& lines);
 Mesh polygons(const std::vector<Outline>& faces);
@@ -31,8 +28,25 @@ vtkSmartPointer<vtkImageData> padded_image(std::span<const float> values, Index3
 vtkSmartPointer<vtkImageData> smoothed(vtkImageData* image, double voxels);
 Mesh isosurface(vtkImageData* image, double value);
 
-vtkSmartPointer<vtkActor> lit_actor(const Mesh& mesh, QColor colour, double opacity = 1);
-vtkSmartPointer<vtkActor> flat_actor(const Mesh& mesh, QColor colour, double opacity = 1,
-                                     float line_width = 1.5F);
+// A mesh, and how to draw it.
+struct Surface {
+  Mesh mesh;
+  QColor colour;
+  double opacity = 1;
+  bool is_lit = true;
+  float line_width = 1;
+};
+
+inline Surface unlit(const Mesh& mesh, QColor colour, double opacity = 1, float line_width = 1.5F) {
+  return {mesh, colour, opacity, false, line_width};
+}
+
+using Actors = std::vector<vtkSmartPointer<vtkActor>>;
+
+// One for each surface. Those of `reusable` are used first, since a new actor's first frame is slow.
+Actors actors_of(const std::vector<Surface>& surfaces, Actors reusable = {});
+
+// False if it was there already.
+bool move_to(vtkActor& actor, const Frame& frame);
 
 }  // namespace skiagram::ui
