@@ -58,10 +58,13 @@ void for_each_code(const VoxelVolume& volume, const IndexRange& box, Visit visit
   const std::size_t row_bytes = std::size_t{volume.size.x} * width;
   const auto word_at = [all = std::span(volume.bytes)](std::size_t offset) {
     std::uint64_t word = 0;
-    if (offset + sizeof word <= all.size()) [[likely]] {
+    // A cell reads too many rows at once for the processor to foresee the next cell's.
+    constexpr std::size_t kAhead = 64;
+    if (offset + kAhead < all.size()) [[likely]] {
+      __builtin_prefetch(&all[offset + kAhead]);
       std::memcpy(&word, &all[offset], sizeof word);
     } else {
-      std::memcpy(&word, &all[offset], all.size() - offset);
+      std::memcpy(&word, &all[offset], std::min(sizeof word, all.size() - offset));
     }
     return word;
   };

@@ -1,5 +1,7 @@
 #include "engine/geometry/majorants.hpp"
 
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 #include <map>
 
@@ -32,6 +34,10 @@ std::vector<float> attenuation_by_cell(const CellGrid& grid, const InteractionTa
   return by_cell;
 }
 
+void include_all(const DensityBounds& part, DensityBounds& whole) {
+  for (const DensityBounds::Entry& entry : part.entries()) whole.include(entry);
+}
+
 DensityBounds content_of(const CellGrid& grid, const ZoneBox& box) {
   DensityBounds all;
   std::uint32_t last = UINT32_MAX;
@@ -39,7 +45,7 @@ DensityBounds content_of(const CellGrid& grid, const ZoneBox& box) {
     const std::uint32_t content = grid.content_of[flat_index(cell, grid.size)];
     if (content == last) return;
     last = content;
-    for (const DensityBounds::Entry& entry : grid.contents[content].entries()) all.include(entry);
+    include_all(grid.contents[content], all);
   });
   return all;
 }
@@ -108,13 +114,19 @@ Majorants::Majorants(const CellGrid& grid, const InteractionTables& tables, floa
     boxes = partition_into_zones(attenuation, grid.size, grid.cell_mm() * scale);
   }
 
-  RowTable rows(content_of(grid, {{}, grid.size}), tables, view.grid.bin_of(typical_kev));
-  for (const ZoneBox& box : boxes) {
-    const auto number = static_cast<std::uint16_t>(zones_.size());
-    for_each_index(box.first, box.end,
-                   [&](Index3 cell) { zone_of_cell_[flat_index(cell, grid.size)] = number; });
+  std::vector<DensityBounds> contents(boxes.size());
+  tbb::parallel_for(std::size_t{0}, boxes.size(), [&](std::size_t number) {
+    contents[number] = content_of(grid, boxes[number]);
+    for_each_index(boxes[number].first, boxes[number].end, [&](Index3 cell) {
+      zone_of_cell_[flat_index(cell, grid.size)] = static_cast<std::uint16_t>(number);
+    });
+  });
+  DensityBounds everything;
+  for (const DensityBounds& content : contents) include_all(content, everything);
+  RowTable rows(everything, tables, view.grid.bin_of(typical_kev));
+  for (std::size_t number = 0; const ZoneBox& box : boxes) {
     zones_.push_back({box.first.x | box.end.x << 8 | box.first.y << 16 | box.end.y << 24,
-                      box.first.z | box.end.z << 8 | rows.number_for(content_of(grid, box)) << 16});
+                      box.first.z | box.end.z << 8 | rows.number_for(contents[number++]) << 16});
   }
   for (const Row& row : rows.rows()) bounds_.insert(bounds_.end(), row.begin(), row.end());
 }

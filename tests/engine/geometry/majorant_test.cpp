@@ -54,6 +54,32 @@ TEST(Majorants, BoundAttenuationEverywhereAtEveryEnergy) {
   }
 }
 
+TEST(CellGrid, EachCellKnowsEveryVoxelInIt) {
+  for (const std::uint32_t kinds : {200U, 300U}) {
+    // Sparse specks in cells of many voxels, so that a speck that is passed over is missed.
+    const Index3 size{1501, 120, 110};
+    const auto volume =
+        std::make_shared<VoxelVolume>(VoxelVolume{size, {}, std::vector<VoxelVolume::Kind>(kinds), {}});
+    volume->bytes.resize(element_count(size) * (volume->wide() ? 2 : 1));
+    Piece piece{Shape::box, Frame::rotation({10, 20, 30}) * Frame::scaling({50, 40, 30}), {}, volume};
+    for (std::uint16_t code = 0; code < kinds; ++code) piece.matter.push_back({1, code});
+    Random random(kinds, 0, 0);
+    std::vector<std::uint64_t> specks{0, element_count(size) - 1};
+    while (specks.size() < 20'000) specks.push_back(random.word() % element_count(size));
+    for (const std::uint64_t speck : specks) volume->set_code(speck, random.word() % kinds);
+
+    const CellGrid grid({{piece}, {}});
+    for (const std::uint64_t speck : specks) {
+      const Vec3 point =
+          piece.voxels_to_world().point(grid_index(speck, size).as<double>() + Vec3{0.5, 0.5, 0.5});
+      const Index3 cell = ((point - grid.bounds.low) / grid.cell_mm()).as<std::uint32_t>();
+      const DensityBounds& content = grid.contents[grid.content_of[flat_index(cell, grid.size)]];
+      ASSERT_EQ(
+          std::ranges::count(content.entries(), volume->codes()[speck], &DensityBounds::Entry::material), 1);
+    }
+  }
+}
+
 TEST(Majorants, OneLeadVoxelBarelyRaisesTheMeanMajorant) {
   const Index3 size{100, 100, 100};
   std::vector<std::uint8_t> labels(element_count(size));
