@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 
@@ -11,8 +12,8 @@
 
 namespace skiagram {
 
-InputFile::InputFile(std::filesystem::path path)
-    : path_(std::move(path)), file_(gzopen(path_.c_str(), "rb"), gzclose) {
+InputFile::InputFile(std::filesystem::path path, ReadWatcher watcher)
+    : path_(std::move(path)), watcher_(std::move(watcher)), file_(gzopen(path_.c_str(), "rb"), gzclose) {
   if (!file_) {
     throw InputError::in_file(path_, 0,
                               fmt::format("The file cannot be opened: {}. Check its name and folder.",
@@ -34,7 +35,17 @@ std::size_t InputFile::read(std::span<char> target) {
     throw InputError::in_file(
         path_, 0, "The compressed data are damaged or cut short. Copy or compress the file again.");
   }
+  if (watcher_) report_progress(count);
   return count;
+}
+
+void InputFile::report_progress(std::size_t new_bytes) {
+  unreported_bytes_ += new_bytes;
+  if (unreported_bytes_ < 1 << 20) return;
+  unreported_bytes_ = 0;
+  // Both are as on the disk, before unpacking.
+  const auto done = static_cast<double>(gzoffset(file_.get()));
+  watcher_(path_, std::clamp(done / std::max(static_cast<double>(FileStamp(path_).bytes), 1.0), 0.0, 1.0));
 }
 
 std::string read_text(const std::filesystem::path& path, std::size_t most_bytes) {

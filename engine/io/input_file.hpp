@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -10,16 +11,23 @@ struct gzFile_s;
 
 namespace skiagram {
 
+// Is told, after each megabyte or so, what share of a file has been read. It may throw to stop the reading.
+using ReadWatcher = std::function<void(const std::filesystem::path& file, double share)>;
+
 // A file that is read from start to end, and unpacked if it is gzipped. Every failure is an InputError.
 class InputFile {
  public:
-  explicit InputFile(std::filesystem::path path);
+  explicit InputFile(std::filesystem::path path, ReadWatcher watcher = {});
 
   // Fills `target` unless the file ends first, and returns the number of bytes read.
   std::size_t read(std::span<char> target);
 
  private:
+  void report_progress(std::size_t new_bytes);
+
   std::filesystem::path path_;
+  ReadWatcher watcher_;
+  std::size_t unreported_bytes_ = 0;
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
 };
 

@@ -7,7 +7,6 @@
 #include <set>
 #include <utility>
 
-#include "engine/io/input_file.hpp"
 #include "engine/io/line_reader.hpp"
 #include "engine/io/raw_labels.hpp"
 
@@ -39,8 +38,8 @@ void write_gzip(const fs::path& file, const std::string& header, const std::vect
 
 }  // namespace
 
-VoxelVolume read_painted_voxels(const fs::path& file) {
-  InputFile input(file);
+VoxelVolume read_painted_voxels(const fs::path& file, const ReadWatcher& watcher) {
+  InputFile input(file, watcher);
   std::string header;
   for (char c = 0; header.size() < 4'000'000 && input.read({&c, 1}) == 1 && c != '\0';) header += c;
   LineReader lines(file, header);
@@ -100,6 +99,12 @@ Project with_voxels_stored(Project project, const fs::path& owner, StagedFiles& 
     body.volume.reset();
   }
   return project;
+}
+
+bool is_stored_for(const fs::path& owner, const fs::path& file) {
+  const std::string checksum = file.stem().extension().string();
+  return file.extension() == ".voxels" && file.stem().stem() == owner.stem() && checksum.size() == 17 &&
+         checksum.find_first_not_of("0123456789abcdef", 1) == std::string::npos;
 }
 
 }  // namespace skiagram

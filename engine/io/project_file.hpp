@@ -13,6 +13,8 @@ namespace skiagram {
 // File names in the text are relative to the folder of `file`.
 Study parse_project(std::string_view text, const std::filesystem::path& file);
 
+bool is_valid_toml(std::string_view text);
+
 // Each is KEY=VALUE, such as "source.energy_kev=80" or "bodies.Implant.material=titanium".
 void apply_settings(Study& study, std::span<const std::string> settings);
 
@@ -23,6 +25,7 @@ Value parse_value(const Field& field, std::string_view text);
 std::string format_project(Project project, const std::filesystem::path& folder);
 std::string format_value(const Value& value);
 
-void save_project(const Project& project, const std::filesystem::path& file);
+// `original` is an earlier text of the project, whose comments are kept.
+void save_project(const Project& project, const std::filesystem::path& file, std::string_view original = {});
 
 }  // namespace skiagram

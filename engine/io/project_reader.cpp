@@ -212,6 +212,13 @@ Study parse_project(std::string_view text, const fs::path& file) {
   return study;
 }
 
+bool is_valid_toml(std::string_view text) try {
+  parse_toml(text, "");
+  return true;
+} catch (const InputError&) {
+  return false;
+}
+
 Value parse_value(const Field& field, std::string_view text) {
   return checked(std::string(field.key), field, parse_setting(field, text), fs::current_path());
 }

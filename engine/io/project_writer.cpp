@@ -6,6 +6,7 @@
 #include "engine/io/painted_voxels.hpp"
 #include "engine/io/project_file.hpp"
 #include "engine/io/staged_files.hpp"
+#include "engine/io/toml_comments.hpp"
 #include "engine/project/schema.hpp"
 
 namespace skiagram {
@@ -79,11 +80,12 @@ std::string format_project(Project project, const fs::path& folder) {
   return text;
 }
 
-void save_project(const Project& project, const fs::path& file) {
+void save_project(const Project& project, const fs::path& file, std::string_view original) {
   // The voxels take their names first, so that a kill never leaves a project without them.
   StagedFiles files;
   files.reserve(file, 0);
-  files.write(file, {format_project(with_voxels_stored(project, file, files), file.parent_path())});
+  const std::string text = format_project(with_voxels_stored(project, file, files), file.parent_path());
+  files.write(file, {with_comments_of(original, text)});
   files.commit();
 }
 

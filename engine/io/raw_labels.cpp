@@ -45,8 +45,9 @@ std::vector<std::uint8_t> read_voxel_bytes(InputFile& input, const std::filesyst
   return labels;
 }
 
-VoxelVolume read_raw_labels(const std::filesystem::path& file, Index3 size, Vec3 spacing_mm) {
-  InputFile input(file);
+VoxelVolume read_raw_labels(const std::filesystem::path& file, Index3 size, Vec3 spacing_mm,
+                            const ReadWatcher& watcher) {
+  InputFile input(file, watcher);
   return VoxelVolume::from_labels(size, spacing_mm, read_voxel_bytes(input, file, size, 1));
 }
 

@@ -8,7 +8,8 @@
 namespace skiagram {
 
 // One byte a voxel, x fastest, with no header; gzipped or not.
-VoxelVolume read_raw_labels(const std::filesystem::path& file, Index3 size, Vec3 spacing_mm);
+VoxelVolume read_raw_labels(const std::filesystem::path& file, Index3 size, Vec3 spacing_mm,
+                            const ReadWatcher& watcher = {});
 
 // The rest of the file, which must be just these voxels.
 std::vector<std::uint8_t> read_voxel_bytes(InputFile& input, const std::filesystem::path& file, Index3 size,

@@ -105,10 +105,11 @@ std::shared_ptr<const VoxelVolume> Preparer::volume_of(const Body& body) {
     const Index3 size =
         Vector3<std::int64_t>{body.voxels[0], body.voxels[1], body.voxels[2]}.as<std::uint32_t>();
     if (body.voxel_format() == VoxelFormat::painted)
-      return std::make_shared<VoxelVolume>(read_painted_voxels(body.file));
-    return std::make_shared<VoxelVolume>(body.voxel_format() == VoxelFormat::mcgpu
-                                             ? mcgpu::read_voxels(body.file)
-                                             : read_raw_labels(body.file, size, to_vec3(body.spacing_mm)));
+      return std::make_shared<VoxelVolume>(read_painted_voxels(body.file, watcher_));
+    return std::make_shared<VoxelVolume>(
+        body.voxel_format() == VoxelFormat::mcgpu
+            ? mcgpu::read_voxels(body.file, watcher_)
+            : read_raw_labels(body.file, size, to_vec3(body.spacing_mm), watcher_));
   });
 }
 

@@ -13,6 +13,9 @@ namespace skiagram {
 // moving the tube never rebuilds the phantom.
 class Preparer {
  public:
+  // `watcher` follows the reading of voxel files.
+  explicit Preparer(ReadWatcher watcher = {}) : watcher_(std::move(watcher)) {}
+
   // Throws InputError for the first problem found.
   std::shared_ptr<const Scene> prepare(const Project& project);
 
@@ -20,6 +23,7 @@ class Preparer {
   std::shared_ptr<const Spectrum> spectrum_of(const Source& source);
   std::shared_ptr<const VoxelVolume> volume_of(const Body& body);
 
+  ReadWatcher watcher_;
   MaterialCatalog catalog_;
   SharedCache<std::tuple<FileStamp, std::array<std::int64_t, 3>, std::array<double, 3>>, VoxelVolume>
       volumes_;

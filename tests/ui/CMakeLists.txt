@@ -1,9 +1,10 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
 find_package(TIFF REQUIRED)
+find_package(ZLIB REQUIRED)
 
 file(GLOB window_tests CONFIGURE_DEPENDS *.cpp)
 add_executable(window-tests ${window_tests} ../engine/support.cpp)
-target_link_libraries(window-tests PRIVATE skiagram_ui GTest::gmock Qt6::Test TIFF::TIFF)
+target_link_libraries(window-tests PRIVATE skiagram_ui GTest::gmock Qt6::Test TIFF::TIFF ZLIB::ZLIB)
 target_compile_options(window-tests PRIVATE -O1)
 
 add_test(NAME window COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/with-display $<TARGET_FILE:window-tests> WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -107,6 +107,7 @@ void ImagePanel::show_notice() {
   switch (simulation_->state()) {
     case RunState::invalid: view_->set_notice("The project has an error. See Problems."); break;
     case RunState::failed: view_->set_notice("The run failed. See Problems."); break;
+    case RunState::cancelled: view_->set_notice("The voxels were not read. Press Run to read them."); break;
     case RunState::ready: view_->set_notice(image ? "Out of date. Press Run." : "Press Run."); break;
     default:
       // An edit after a rest gets the same moment's grace.

@@ -47,6 +47,8 @@ Document::Document() {
 void Document::load(Study study, std::shared_ptr<const StoredResult> stored) {
   history_.clear();
   project_ = std::move(study.project);
+  used_files_.clear();
+  note_files();
   source_ = study.file;
   in_place_ = lower_case(source_.extension().string()) == ".toml";
   file_warnings_ = std::move(study.warnings);
@@ -69,6 +71,10 @@ void Document::mark_saved(const std::filesystem::path& file) {
   in_place_ = true;
   history_.setClean();
   Q_EMIT file_state_changed();
+}
+
+void Document::note_files() {
+  for (const Body& body : project_.bodies) used_files_.insert(body.file);
 }
 
 void Document::select(const std::string& section) {
@@ -94,6 +100,7 @@ void Document::replace(const QString& name, Project next) {
 
 void Document::set_project(Project project) {
   project_ = std::move(project);
+  note_files();
   stored_.reset();
   const auto is_gone = [this](std::string_view table, std::size_t count) {
     return selected_in(table) >= std::optional(count);

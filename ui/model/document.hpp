@@ -4,6 +4,7 @@
 #include <QUndoStack>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "engine/io/study.hpp"
@@ -29,6 +30,9 @@ class Document : public QObject {
   const std::filesystem::path& source() const { return source_; }
   bool can_save_in_place() const { return in_place_; }
   const std::vector<Problem>& file_warnings() const { return file_warnings_; }
+
+  // Those that any body has had since the project was opened, which undo may need.
+  const std::set<std::filesystem::path>& used_files() const { return used_files_; }
 
   // The result that the project was opened from, until the first edit.
   const std::shared_ptr<const StoredResult>& stored_result() const { return stored_; }
@@ -65,9 +69,11 @@ class Document : public QObject {
 
   void replace(const QString& name, Project next);
   void set_project(Project project);
+  void note_files();
 
   Project project_;
   std::filesystem::path source_;
+  std::set<std::filesystem::path> used_files_;
   bool in_place_ = false;
   std::vector<Problem> file_warnings_;
   std::shared_ptr<const StoredResult> stored_;

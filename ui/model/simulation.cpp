@@ -11,6 +11,7 @@ Simulation::Simulation(Document& document, std::filesystem::path scratch_folder)
   connect(&document, &Document::changed, this, [this] { restart(live_, false, document_->stored_result()); });
   connect(&document, &Document::loaded, this, [this] {
     first_of_document_ = orders_.revision + 1;
+    ++orders_.document;
     orders_.view = 0;
     status_.scene.reset();
     image_.reset();
@@ -20,8 +21,7 @@ Simulation::Simulation(Document& document, std::filesystem::path scratch_folder)
 }
 
 void Simulation::run() {
-  if (is_previewing() || state() == RunState::finished || state() == RunState::failed ||
-      state() == RunState::invalid) {
+  if (is_previewing() || state() == RunState::finished || has_given_up()) {
     restart(true, view_range(document_->project().scan).count() > 1);
   } else {
     orders_.running = true;
@@ -39,6 +39,11 @@ void Simulation::reset() {
   image_.reset();
   restart(false);
   Q_EMIT image_changed();
+}
+
+void Simulation::cancel_reading() {
+  orders_.may_read_voxels = false;
+  pause();
 }
 
 void Simulation::set_live(bool live) {
@@ -72,8 +77,11 @@ std::uint32_t Simulation::view() const {
 bool Simulation::settled() const {
   if (state() == RunState::finished)
     return dose_ && is_current(dose_->revision) && dose_->histories == status_.progress.histories;
-  return state() != RunState::preparing &&
-         (!orders_.running || state() == RunState::invalid || state() == RunState::failed);
+  return state() != RunState::preparing && (!orders_.running || has_given_up());
+}
+
+bool Simulation::has_given_up() const {
+  return state() == RunState::invalid || state() == RunState::failed || state() == RunState::cancelled;
 }
 
 void Simulation::restart(bool running, bool whole_scan, std::shared_ptr<const StoredResult> stored) {
@@ -84,6 +92,7 @@ void Simulation::restart(bool running, bool whole_scan, std::shared_ptr<const St
   ++orders_.revision;
   orders_.project = std::make_shared<Project>(document_->project());
   orders_.running = running;
+  orders_.may_read_voxels = true;
   worker_.order(orders_);
   Q_EMIT status_changed();
   if (std::exchange(dose_, nullptr)) Q_EMIT dose_changed();
@@ -91,6 +100,10 @@ void Simulation::restart(bool running, bool whole_scan, std::shared_ptr<const St
 
 void Simulation::receive() {
   const News news = worker_.collect();
+  if (news.reading || (reading_ && news.status)) {
+    reading_ = news.reading;
+    Q_EMIT reading_changed();
+  }
   if (news.status && news.status->revision >= first_of_document_) {
     const bool new_scene = news.status->scene != status_.scene;
     status_ = *news.status;

@@ -19,6 +19,10 @@ class Simulation : public QObject {
   void pause();
   void reset();
 
+  // Set while a large voxel file is being read. After a cancel, Run or the next edit reads it again.
+  const std::optional<FileProgress>& reading() const { return reading_; }
+  void cancel_reading();
+
   // In Live mode every edit starts a new run.
   bool live() const { return live_; }
   void set_live(bool live);
@@ -28,7 +32,7 @@ class Simulation : public QObject {
   void set_view(std::uint32_t view);
   std::uint32_t view() const;
   bool has_all_views() const { return is_current(status_.revision) && status_.has_all_views; }
-  bool is_scanning() const { return orders_.whole_scan && !has_all_views() && state() != RunState::failed; }
+  bool is_scanning() const { return orders_.whole_scan && !has_all_views() && !has_given_up(); }
   bool shows_saved_result() const { return orders_.stored != nullptr; }
   bool is_previewing() const {
     return view_range(document_->project().scan).count() > 1 && !orders_.whole_scan && !shows_saved_result();
@@ -48,6 +52,7 @@ class Simulation : public QObject {
 
  Q_SIGNALS:
   void status_changed();
+  void reading_changed();
   void scene_changed();
   void image_changed();
   void dose_changed();
@@ -55,12 +60,14 @@ class Simulation : public QObject {
  private:
   void restart(bool running, bool whole_scan = false, std::shared_ptr<const StoredResult> stored = nullptr);
   void receive();
+  bool has_given_up() const;
 
   Document* document_;
   Orders orders_;
   Revision first_of_document_ = 0;
   bool live_ = true;
   StatusSnapshot status_;
+  std::optional<FileProgress> reading_;
   std::shared_ptr<const ImageSnapshot> image_;
   std::shared_ptr<const DoseSnapshot> dose_;
   Worker worker_;

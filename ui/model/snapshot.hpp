@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -49,7 +50,22 @@ struct DoseSnapshot {
   float reference_mgy = 0;  // a high dose that is not set by noise
 };
 
-enum class RunState : std::uint8_t { preparing, invalid, ready, running, paused, finished, failed };
+enum class RunState : std::uint8_t {
+  preparing,
+  invalid,
+  ready,
+  running,
+  paused,
+  finished,
+  failed,
+  cancelled
+};
+
+// A file that takes long to read.
+struct FileProgress {
+  std::filesystem::path file;
+  double share = 0;
+};
 
 struct StatusSnapshot {
   Revision revision = 0;

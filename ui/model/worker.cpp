@@ -10,10 +10,16 @@
 namespace skiagram::ui {
 namespace {
 
-constexpr double kBatchSeconds = 0.006;
+// An edit waits for the batch that is running, and then as long for its own first picture.
+constexpr double kBatchSeconds = 0.003;
+constexpr std::chrono::milliseconds kDrawingTime{15};
+// Progress that is shown any sooner only flickers.
+constexpr double kQuietReadingSeconds = 0.2;
 constexpr std::uint64_t kMostPreviewVoxels = 2'200'000;
 constexpr std::uint64_t kMostFinalVoxels = 64'000'000;
 constexpr const char* kScanFile = "scan.h5";
+
+struct ReadingCancelled : std::exception {};
 
 std::shared_ptr<const Scene> only_one_view(const Scene& scene, std::uint32_t view) {
   auto preview = std::make_shared<Scene>(scene);
@@ -25,7 +31,9 @@ std::shared_ptr<const Scene> only_one_view(const Scene& scene, std::uint32_t vie
 }  // namespace
 
 Worker::Worker(std::function<void()> notify)
-    : notify_(std::move(notify)), thread_([this](const std::stop_token& stop) { work(stop); }) {}
+    : notify_(std::move(notify)),
+      preparer_(std::bind_front(&Worker::watch_reading, this)),
+      thread_([this](const std::stop_token& stop) { work(stop); }) {}
 
 void Worker::order(Orders orders) {
   const std::scoped_lock lock(mutex_);
@@ -54,6 +62,7 @@ void Worker::post(Change change) {
 }
 
 void Worker::work(const std::stop_token& stop) {
+  stop_ = stop;
   for (;;) {
     std::unique_lock lock(mutex_);
     wake_.wait(lock, stop, [this] { return waiting_orders_ || waiting_task_.valid() || has_batches(); });
@@ -64,11 +73,13 @@ void Worker::work(const std::stop_token& stop) {
     try {
       if (next) follow(std::move(*next));
       if (has_batches()) advance();
+    } catch (const ReadingCancelled&) {
+      give_up(RunState::cancelled, {});
     } catch (const InputError& error) {
-      fail(RunState::invalid, error.problem());
+      give_up(RunState::invalid, {error.problem()});
     } catch (const std::exception& error) {
       solver_.reset();
-      fail(RunState::failed, {Severity::error, "", error.what()});
+      give_up(RunState::failed, {{Severity::error, "", error.what()}});
     }
     if (task.valid()) task();
   }
@@ -76,6 +87,7 @@ void Worker::work(const std::stop_token& stop) {
 
 void Worker::follow(Orders next) {
   const bool is_edit = next.revision != orders_.revision;
+  if (next.document != orders_.document) status_.scene.reset();
   orders_ = std::move(next);
   if (is_edit) restart();
   if (!has_batches()) check_set_up_once();
@@ -109,9 +121,24 @@ void Worker::restart() {
     const auto dose = dose_of_outcome(orders_.revision, status_.progress.histories, stored_->outcome());
     post([&](News& news) { news.dose = dose; });
   }
+  since_preparing_ = {};
   status_.scene = preparer_.prepare(*orders_.project);
   checked_ = false;
   if (!stored_) load_solver();
+}
+
+// An edit that still needs the file lets the reading go on, so that it does not start again.
+void Worker::watch_reading(const std::filesystem::path& file, double share) {
+  const auto needs_file = [&](const Body& body) { return body.file == file && !body.hidden; };
+  {
+    const std::scoped_lock lock(mutex_);
+    const Orders& latest = waiting_orders_ ? *waiting_orders_ : orders_;
+    if (stop_.stop_requested() || !latest.may_read_voxels ||
+        std::ranges::none_of(latest.project->bodies, needs_file))
+      throw ReadingCancelled();
+  }
+  if (since_preparing_.seconds() > kQuietReadingSeconds)
+    post([&](News& news) { news.reading = {file, share}; });
 }
 
 void Worker::load_solver() {
@@ -139,11 +166,11 @@ void Worker::advance() {
   // Each edit and each view gets a whole picture before new orders are looked at, or a drag would show
   // nothing and a pause half an image.
   const auto is_too_early = [this] {
-    return (next_image_seconds_ == 0 && since_restart_.seconds() < kBatchSeconds / 2) ||
+    return (next_image_seconds_ == 0 && since_restart_.seconds() < kBatchSeconds) ||
            solver_->image().histories() < solver_->image().histories_for_a_glimpse();
   };
   do {
-    run_->advance(next_image_seconds_ == 0 ? kBatchSeconds / 2 : kBatchSeconds);
+    run_->advance(next_image_seconds_ == 0 ? kBatchSeconds / 3 : kBatchSeconds);
   } while (is_too_early() && !run_->view_finished());
   if (scan_writer_ && run_->view_finished()) scan_writer_->add_view(*solver_, *run_);
   if (scan_writer_ && run_->finished()) {
@@ -159,7 +186,9 @@ void Worker::advance() {
     const Stopwatch cost;
     publish_status();
     publish_image();
+    const bool is_first = next_image_seconds_ == 0;
     next_image_seconds_ = now + std::max(std::clamp(now / 8, 0.016, 0.25), 5 * cost.seconds());
+    if (is_first && !run_->view_finished()) give_way_to_drawing();
   }
   const bool dose_is_idle =
       !dose_job_.valid() || dose_job_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
@@ -167,6 +196,14 @@ void Worker::advance() {
     publish_dose();
     next_dose_seconds_ = now + std::clamp(now / 4, 0.3, 2.0);
   }
+}
+
+// OpenGL and transport take turns on one device, so the first picture is shown sooner if transport rests.
+void Worker::give_way_to_drawing() {
+  const Stopwatch rest;
+  std::unique_lock lock(mutex_);
+  wake_.wait_for(lock, stop_, kDrawingTime, [this] { return waiting_orders_.has_value(); });
+  next_image_seconds_ += rest.seconds();
 }
 
 void Worker::check_set_up_once() {
@@ -187,12 +224,12 @@ void Worker::write_result(const std::filesystem::path& file) {
   writer->finish(*solver_, outcome);
 }
 
-void Worker::fail(RunState state, Problem problem) {
+void Worker::give_up(RunState state, std::vector<Problem> problems) {
   run_.reset();
   scan_writer_.reset();
   checked_ = true;
   if (!stored_) status_.state = state;
-  status_.problems = {std::move(problem)};
+  status_.problems = std::move(problems);
   publish_status();
 }
 
@@ -206,7 +243,10 @@ void Worker::publish_status() {
     if (orders_.running) status_.state = RunState::running;
     if (run_->finished()) status_.state = RunState::finished;
   }
-  post([this](News& news) { news.status = status_; });
+  post([this](News& news) {
+    news.status = status_;
+    news.reading.reset();
+  });
 }
 
 void Worker::publish_image() {

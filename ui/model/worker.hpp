@@ -17,10 +17,12 @@ namespace skiagram::ui {
 // All that the window wants of the worker. Only the latest orders count.
 struct Orders {
   Revision revision = 0;  // a new one starts afresh
+  int document = 0;       // changes when another project is opened
   std::shared_ptr<const Project> project;
   std::shared_ptr<const StoredResult> stored;  // shown in place of a run
   DeviceRequest device;
   bool running = false;
+  bool may_read_voxels = true;
   bool whole_scan = false;  // otherwise only `view` is simulated
   std::uint32_t view = 0;
   ImageChoice choice;
@@ -30,6 +32,7 @@ struct Orders {
 // The newest of each kind since the window last looked.
 struct News {
   std::optional<StatusSnapshot> status;
+  std::optional<FileProgress> reading;  // since that status
   std::shared_ptr<const ImageSnapshot> image;
   std::shared_ptr<const DoseSnapshot> dose;
 };
@@ -51,11 +54,13 @@ class Worker {
   bool has_batches() const { return orders_.running && run_ && !run_->finished(); }
   void follow(Orders next);
   void restart();
+  void watch_reading(const std::filesystem::path& file, double share);
   void load_solver();
   void advance();
+  void give_way_to_drawing();
   void check_set_up_once();
   void write_result(const std::filesystem::path& file);
-  void fail(RunState state, Problem problem);
+  void give_up(RunState state, std::vector<Problem> problems);
 
   void publish_status();
   void publish_image();
@@ -76,7 +81,9 @@ class Worker {
   StatusSnapshot status_;
   bool checked_ = true;
   std::optional<Hardware> hardware_;
+  std::stop_token stop_;
   Preparer preparer_;
+  Stopwatch since_preparing_;
   std::unique_ptr<PhotonSolver> solver_;
   std::unique_ptr<Run> run_;
   std::unique_ptr<ResultWriter> scan_writer_;

@@ -3,6 +3,7 @@
 #include <QLabel>
 #include <QProgressBar>
 #include <QStatusBar>
+#include <QToolButton>
 
 #include "ui/model/simulation.hpp"
 
@@ -24,7 +25,9 @@ class StatusStrip : public QStatusBar {
   QLabel* error_;
   QLabel* time_;
   QProgressBar* bar_ = new QProgressBar;
+  QLabel* reading_;
   QLabel* device_;
+  QToolButton* cancel_ = new QToolButton;
 };
 
 }  // namespace skiagram::ui

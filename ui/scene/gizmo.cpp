@@ -229,8 +229,7 @@ void Gizmo::drag_to(Grab& grab, QPointF point) {
 // The latest body along the ray, so that what lies inside a body can be picked through it.
 void Gizmo::pick(QPointF point) {
   const auto& scene = simulation_->status().scene;
-  if (!scene || simulation_->state() == RunState::preparing || simulation_->state() == RunState::invalid)
-    return;
+  if (!scene || scene->project != document_->project()) return;
   const Ray ray = ray_through(point);
   const Geometry& geometry = *scene->geometry;
   const double middle = dot(geometry.bounds().centre() - ray.origin, ray.direction);

@@ -5,7 +5,9 @@
 #include <QSettings>
 
 #include "engine/core/text.hpp"
+#include "engine/io/input_file.hpp"
 #include "engine/io/project_file.hpp"
+#include "engine/io/superseded_voxels.hpp"
 #include "engine/project/schema.hpp"
 #include "ui/model/edits.hpp"
 #include "ui/support/long_task.hpp"
@@ -27,6 +29,15 @@ void remember(const fs::path& file) {
   files.removeAll(qt(file.string()));
   files.prepend(qt(file.string()));
   QSettings().setValue("recent", files.mid(0, 10));
+}
+
+// Lost comments must not keep a project from being saved.
+std::string text_if_readable(const fs::path& file) {
+  try {
+    return read_text(file, 16'000'000);
+  } catch (const InputError&) {
+    return {};
+  }
 }
 
 }  // namespace
@@ -138,9 +149,14 @@ bool FileActions::save_as() {
 
 bool FileActions::save_to(const fs::path& file) {
   finish_typing();
-  if (!run_long_task(window_, "Saving",
-                     [&, project = document_->project()](const Proceed&) { save_project(project, file); }))
-    return false;
+  const auto save = [&, project = document_->project(), in_use = document_->used_files(),
+                     original =
+                         document_->can_save_in_place() ? document_->source() : fs::path()](const Proceed&) {
+    save_project(project, file, text_if_readable(original));
+    // To the trash, since a hand-written project in another folder could name one.
+    for (const fs::path& old : superseded_voxel_files(file, in_use)) QFile::moveToTrash(old);
+  };
+  if (!run_long_task(window_, "Saving", save)) return false;
   document_->mark_saved(file);
   return true;
 }

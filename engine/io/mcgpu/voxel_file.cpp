@@ -12,7 +12,6 @@
 
 #include "engine/core/text.hpp"
 #include "engine/core/units.hpp"
-#include "engine/io/input_file.hpp"
 #include "engine/io/line_reader.hpp"
 #include "engine/io/raw_labels.hpp"
 
@@ -94,7 +93,8 @@ struct Piece {
 
 class PieceSource {
  public:
-  explicit PieceSource(const std::filesystem::path& file) : path_(file), file_(file) {}
+  explicit PieceSource(const std::filesystem::path& file, const ReadWatcher& watcher = {})
+      : path_(file), file_(file, watcher) {}
 
   // Empty at the end of the file.
   std::string next() {
@@ -181,8 +181,8 @@ VoxelHeader read_voxel_header(const std::filesystem::path& file) {
   return parse_header(lines);
 }
 
-VoxelVolume read_voxels(const std::filesystem::path& file) {
-  PieceSource source(file);
+VoxelVolume read_voxels(const std::filesystem::path& file, const ReadWatcher& watcher) {
+  PieceSource source(file, watcher);
   const std::string start = source.next();
   LineReader header_lines(file, start);
   const VoxelHeader header = parse_header(header_lines);

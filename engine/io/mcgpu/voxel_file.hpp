@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "engine/geometry/voxel_volume.hpp"
+#include "engine/io/input_file.hpp"
 
 namespace skiagram::mcgpu {
 
@@ -16,6 +17,6 @@ VoxelHeader read_voxel_header(const std::filesystem::path& file);
 // A penEasy 2008 file of a material number and a density for each voxel. Labels are the numbers less one.
 // Densities are kept exactly, unless there are over 65536 kinds of voxel; then they are rounded by at most
 // 0.2 %.
-VoxelVolume read_voxels(const std::filesystem::path& file);
+VoxelVolume read_voxels(const std::filesystem::path& file, const ReadWatcher& watcher = {});
 
 }  // namespace skiagram::mcgpu
