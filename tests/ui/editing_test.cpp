@@ -1,6 +1,7 @@
 #include <QApplication>
 #include <QLabel>
 #include <QListWidget>
+#include <QMouseEvent>
 #include <QSlider>
 
 #include "tests/ui/driver.hpp"
@@ -134,6 +135,21 @@ TEST_F(Editing, HandlesMoveTurnAndResizeAndOneDragIsOneStep) {
   drag(box, {10, 10}, {50, 10});
   EXPECT_EQ(project().bodies[0].size_mm[0], 120);
   EXPECT_EQ(history.count(), steps + 6);
+}
+
+TEST_F(Editing, AHandlesHintGoesWhenTheMouseLeaves) {
+  keep_runs_short();
+  ASSERT_TRUE(settle());
+  choose_in_tree("Source");
+  const auto hint = [&] { return scene().grab({0, 0, 120, 30}).toImage(); };
+  const QImage none = hint();
+  const QPointF tube = scene().gizmo().on_screen(to_vec3(project().source.position_mm));
+  QMouseEvent hover(QEvent::MouseMove, tube, scene().mapToGlobal(tube), Qt::NoButton, {}, {});
+  QApplication::sendEvent(&scene(), &hover);
+  EXPECT_NE(hint(), none);
+  QEvent leave(QEvent::Leave);
+  QApplication::sendEvent(&scene(), &leave);
+  EXPECT_EQ(hint(), none);
 }
 
 TEST_F(Editing, PaintsFillsThresholdsAndCropsVoxelsAndSavesThemBeside) {
@@ -280,6 +296,33 @@ TEST_F(Editing, TheSliderPreviewsAViewAndThenShowsAFinishedScan) {
   ASSERT_TRUE(QTest::qWaitFor([&] { return simulation().image()->view_number == 1; }));
   EXPECT_EQ(simulation().revision(), revision) << "no new run";
   EXPECT_EQ(shown_image(), preview);
+}
+
+TEST_F(Editing, APausedScanShowsAWholeViewAndSaysThatItsDoseIsPartial) {
+  open("head_scan.toml",
+       {"scan.views=50", "detector.pixels=1200,1200", "detector.image_mode=expected", "run.histories=20000"});
+  simulation().set_image_choice({only(ImageClass::primary)});
+  ASSERT_TRUE(settle());
+  const auto says = [&](const QString& text) {
+    return std::ranges::any_of(window->findChildren<QLabel*>(), [&](const QLabel* label) {
+      return label->isVisible() && label->text() == text;
+    });
+  };
+  // As soon as one view is done, so that the next has only just begun.
+  std::set<std::uint32_t> done;
+  const QObject while_scanning;
+  QObject::connect(&simulation(), &Simulation::image_changed, &while_scanning, [&] {
+    const ImageSnapshot& image = *simulation().image();
+    if (image.histories == 20'000 && done.insert(image.view_number).second) simulation().pause();
+  });
+  while (done.size() < 3) {
+    const std::size_t before = done.size();
+    press("F5");
+    ASSERT_TRUE(QTest::qWaitFor([&] { return done.size() > before; }, 60'000));
+    ASSERT_TRUE(wait_for(RunState::paused));
+    EXPECT_EQ(std::ranges::count(shown_image(), 0.0F), 0);
+    EXPECT_TRUE(says("Dose is only for the views so far."));
+  }
 }
 
 }  // namespace

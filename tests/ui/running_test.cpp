@@ -3,16 +3,31 @@
 #include <QLineEdit>
 #include <QMessageBox>
 #include <QProcess>
+#include <QScreen>
 #include <QTimer>
 
 #include "engine/io/project_file.hpp"
 #include "tests/ui/driver.hpp"
 #include "ui/image/image_view.hpp"
 #include "ui/panels/problem_list.hpp"
+#include "ui/scene/scene_view.hpp"
 #include "ui/support/text.hpp"
 
 namespace skiagram::ui {
 namespace {
+
+// Of the pixels of the view's own screenshot. A few on edges and in text round the other way.
+double share_on_screen(QWidget& view) {
+  const QImage wanted = view.grab().toImage();
+  const QPoint corner = view.mapToGlobal(QPoint());
+  const QImage seen =
+      view.screen()->grabWindow(0, corner.x(), corner.y(), view.width(), view.height()).toImage();
+  double same = 0;
+  for (int y = 0; y < seen.height(); ++y) {
+    for (int x = 0; x < seen.width(); ++x) same += seen.pixel(x, y) == wanted.pixel(x, y) ? 1 : 0;
+  }
+  return same / wanted.width() / wanted.height();
+}
 
 TEST_F(Window, ShowsSixSquaresAndTheRunsFigures) {
   open("six_voxels.toml", {"run.error_percent=0", "run.histories=6e6"});
@@ -21,7 +36,7 @@ TEST_F(Window, ShowsSixSquaresAndTheRunsFigures) {
   EXPECT_EQ(shown_image(), fresh_image());
 
   // Denser is brighter: bone lies above water, and density falls to the right.
-  const QImage picture = window->findChild<ImageView*>()->grabFramebuffer();
+  const QImage picture = window->findChild<ImageView*>()->grab().toImage();
   const int side = std::min(picture.width(), picture.height() - 40);
   const auto grey = [&](int column, int row) {
     const QPoint centre = QPoint(picture.width() / 2, picture.height() / 2 - 16) +
@@ -35,6 +50,18 @@ TEST_F(Window, ShowsSixSquaresAndTheRunsFigures) {
     EXPECT_GT(grey(0, row), grey(1, row));
   }
   for (const int column : {-1, 0, 1}) EXPECT_GT(grey(column, -1), grey(column, 1));
+}
+
+// Both have windows of their own, which a screenshot from within the program does not go through.
+TEST_F(Window, TheSceneAndTheImageReachTheScreen) {
+  open("six_voxels.toml", {"run.histories=1e5"});
+  for (const QSize size : {QSize(1300, 700), QSize(1200, 740)}) {
+    window->setGeometry({{}, size});
+    ASSERT_TRUE(settle());
+    for (QWidget* view : std::initializer_list<QWidget*>{find<ImageView>(), find<SceneView>()}) {
+      EXPECT_TRUE(QTest::qWaitFor([&] { return share_on_screen(*view) > 0.98; })) << share_on_screen(*view);
+    }
+  }
 }
 
 TEST_F(Window, PausingChangesNoNumberAndResetClears) {

@@ -45,15 +45,15 @@ void main() {
 
 ImageRenderer::ImageRenderer() {
   initializeOpenGLFunctions();
-  program_.addShaderFromSourceCode(QOpenGLShader::Vertex, kVertexShader);
-  program_.addShaderFromSourceCode(QOpenGLShader::Fragment, kFragmentShader);
-  program_.link();
+  // These are compiled when the program is first bound, or else taken from Qt's cache on the disk.
+  program_.addCacheableShaderFromSourceCode(QOpenGLShader::Vertex, kVertexShader);
+  program_.addCacheableShaderFromSourceCode(QOpenGLShader::Fragment, kFragmentShader);
   vertices_.create();
 }
 
 void ImageRenderer::clear() {
   glClearColor(kCanvas.redF(), kCanvas.greenF(), kCanvas.blueF(), 1);
-  glClear(GL_COLOR_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+  glClear(GL_COLOR_BUFFER_BIT);
 }
 
 void ImageRenderer::draw(ImageTexture& texture, const QRectF& target, const QRectF& clip, QSizeF size,

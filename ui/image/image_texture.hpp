@@ -20,12 +20,12 @@ class ImageTexture {
 
   void fill(const Buffer<float>& values, int columns, int rows);
   void bind(unsigned unit) { texture_->bind(unit); }
+  void release();
   bool uses_interop() const { return shared_ != nullptr; }
 
  private:
   void create(const Device& device, int columns, int rows);
   void copy_on_card(const Buffer<float>& values);
-  void release();
 
   std::unique_ptr<QOpenGLTexture> texture_;
   cudaGraphicsResource* shared_ = nullptr;

@@ -1,27 +1,33 @@
 #include "ui/image/image_view.hpp"
 
+#include <QBackingStore>
 #include <QMouseEvent>
-#include <QOpenGLContext>
+#include <QPaintEngine>
+#include <QPainter>
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "engine/core/errors.hpp"
-#include "ui/support/overlay.hpp"
 #include "ui/support/theme.hpp"
 
 namespace skiagram::ui {
 
-ImageView::ImageView(Measurements& measurements) : measurements_(&measurements) {
+ImageView::ImageView(Measurements& measurements)
+    : measurements_(&measurements),
+      canvas_(new Canvas(this, {.draw = [this] { draw_images(); },
+                                .draw_over = [this](QPainter& painter) { draw_overlay(painter); },
+                                .release = [this] { release_gl(); }})) {
   setMouseTracking(true);
   setMinimumSize(220, 180);
-  new Overlay(this, [this](QPainter& painter) { draw_overlay(painter); });
-  connect(&measurements, &Measurements::changed, this, qOverload<>(&QWidget::update));
+  grace_.setSingleShot(true);
+  grace_.callOnTimeout(canvas_, &Canvas::request_frame);
+  connect(&measurements, &Measurements::changed, canvas_, &Canvas::request_frame);
 }
 
+// While there are still members to release.
 ImageView::~ImageView() {
-  if (context() != nullptr) context()->disconnect(this);
-  release_gl();
+  canvas_->destroy();
 }
 
 void ImageView::show_picture(Picture picture) {
@@ -32,15 +38,17 @@ void ImageView::show_picture(Picture picture) {
   texture_is_current_ = false;
   beside_is_current_ = beside_is_current_ && picture.beside == picture_.beside;
   picture_ = std::move(picture);
-  update();
+  canvas_->request_frame();
 }
 
 void ImageView::set_notice(const QString& notice) {
-  if (std::exchange(notice_, notice) != notice) update();
+  if (std::exchange(notice_, notice) != notice) canvas_->request_frame();
 }
 
 void ImageView::set_behind(bool behind) {
-  if (std::exchange(behind_, behind) != behind) update();
+  // The new image usually comes within a frame or two, and should not wait behind one that only adds the
+  // mark.
+  if (std::exchange(behind_, behind) != behind) grace_.start(behind ? 30 : 0);
 }
 
 void ImageView::set_tool(ImageTool tool) {
@@ -52,23 +60,14 @@ void ImageView::fit() {
   zoom_ = 1;
   pan_ = {};
   chosen_range_.reset();
-  update();
-}
-
-void ImageView::initializeGL() {
-  renderer_ = std::make_unique<ImageRenderer>();
-  texture_ = std::make_unique<ImageTexture>();
-  beside_texture_ = std::make_unique<ImageTexture>();
-  texture_is_current_ = beside_is_current_ = false;
-  connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &ImageView::release_gl);
+  canvas_->request_frame();
 }
 
 void ImageView::release_gl() {
-  makeCurrent();
-  texture_.reset();
-  beside_texture_.reset();
+  texture_.release();
+  beside_texture_.release();
   renderer_.reset();
-  doneCurrent();
+  texture_is_current_ = beside_is_current_ = false;
 }
 
 Shading ImageView::shading() const {
@@ -110,7 +109,16 @@ QString ImageView::probe_text() const {
       .arg(picture_.image->values.download(flat_index(pixel, size), 1)[0], 0, 'g', 4);
 }
 
-void ImageView::paintGL() {
+// On the screen the canvas covers this widget, so it paints only into screenshots.
+void ImageView::paintEvent(QPaintEvent* /*event*/) {
+  QPainter painter(this);
+  if (painter.paintEngine()->paintDevice() != backingStore()->paintDevice())
+    painter.drawImage(QPoint(), canvas_->picture());
+}
+
+void ImageView::draw_images() {
+  if (!renderer_) renderer_ = std::make_unique<ImageRenderer>();
+  grace_.stop();
   probe_.clear();
   renderer_->clear();
   if (!picture_.image) return;
@@ -121,8 +129,8 @@ void ImageView::paintGL() {
     renderer_->draw(texture, placed(image, within), within, size(), shading(), brightness);
   };
   try {
-    if (picture_.beside) draw(*picture_.beside, *beside_texture_, beside_is_current_, area(true), 1);
-    draw(*picture_.image, *texture_, texture_is_current_, area(), notice_.isEmpty() ? 1 : 0.4F);
+    if (picture_.beside) draw(*picture_.beside, beside_texture_, beside_is_current_, area(true), 1);
+    draw(*picture_.image, texture_, texture_is_current_, area(), notice_.isEmpty() ? 1 : 0.4F);
     probe_ = probe_text();
     Q_EMIT drawn(picture_.image->revision);
   } catch (const RunError& lost_card) {
@@ -170,7 +178,7 @@ void ImageView::wheelEvent(QWheelEvent* event) {
   const QPointF pointer = event->position() - area(!area().contains(event->position())).center();
   pan_ = zoom == 1 ? QPointF() : pointer + (pan_ - pointer) * (zoom / zoom_);
   zoom_ = zoom;
-  update();
+  canvas_->request_frame();
 }
 
 void ImageView::mousePressEvent(QMouseEvent* event) {
@@ -189,7 +197,7 @@ void ImageView::mouseMoveEvent(QMouseEvent* event) {
     chosen_range_ = {static_cast<float>(shading().value_at(middle - half)),
                      static_cast<float>(shading().value_at(middle + half))};
   }
-  update();
+  canvas_->request_frame();
 }
 
 void ImageView::mouseReleaseEvent(QMouseEvent* event) {
@@ -209,7 +217,7 @@ void ImageView::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
 
 void ImageView::leaveEvent(QEvent* /*event*/) {
   mouse_.reset();
-  update();
+  canvas_->request_frame();
 }
 
 }  // namespace skiagram::ui

@@ -1,8 +1,10 @@
 #pragma once
 
-#include <QOpenGLWidget>
+#include <QTimer>
+#include <QWidget>
 #include <optional>
 
+#include "ui/image/canvas.hpp"
 #include "ui/image/image_renderer.hpp"
 #include "ui/model/measurements.hpp"
 
@@ -21,7 +23,7 @@ struct Picture {
 
 // The detector's image, as seen from the source. The wheel zooms, the left button uses the tool, and the
 // right button sets the window and level.
-class ImageView : public QOpenGLWidget {
+class ImageView : public QWidget {
   Q_OBJECT
 
  public:
@@ -38,14 +40,13 @@ class ImageView : public QOpenGLWidget {
   void set_tool(ImageTool tool);
   void fit();
 
-  bool uses_interop() const { return texture_ && texture_->uses_interop(); }
+  bool uses_interop() const { return texture_.uses_interop(); }
 
  Q_SIGNALS:
   void drawn(skiagram::ui::Revision revision);
 
  protected:
-  void initializeGL() override;
-  void paintGL() override;
+  void paintEvent(QPaintEvent* event) override;
   void wheelEvent(QWheelEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
@@ -59,17 +60,20 @@ class ImageView : public QOpenGLWidget {
   QRectF placed(const ImageSnapshot& image, const QRectF& within) const;
   QTransform pixels_to_screen() const;
   QString probe_text() const;
+  void draw_images();
+  void release_gl();
   void draw_overlay(QPainter& painter) const;
   void draw_measurements(QPainter& painter) const;
-  void release_gl();
 
   Measurements* measurements_;
+  Canvas* canvas_;
+  QTimer grace_;
   Picture picture_;
   bool texture_is_current_ = false;
   bool beside_is_current_ = false;
   std::unique_ptr<ImageRenderer> renderer_;
-  std::unique_ptr<ImageTexture> texture_;
-  std::unique_ptr<ImageTexture> beside_texture_;
+  ImageTexture texture_;
+  ImageTexture beside_texture_;
   QString notice_;
   bool behind_ = false;
   QString probe_;

@@ -20,6 +20,9 @@ namespace skiagram::ui {
 SceneView::SceneView(Document& document, Simulation& simulation)
     : document_(&document), simulation_(&simulation) {
   setMinimumSize(220, 180);
+  // Without a window of its own, every change anywhere would have OpenGL compose the whole main window.
+  setAttribute(Qt::WA_DontCreateNativeAncestors);
+  setAttribute(Qt::WA_NativeWindow);
   renderer_->SetBackground(kCanvas.redF(), kCanvas.greenF(), kCanvas.blueF());
   renderer_->SetBackground2(0.15, 0.17, 0.21);
   renderer_->GradientBackgroundOn();
@@ -40,12 +43,7 @@ SceneView::SceneView(Document& document, Simulation& simulation)
   connect(&document, &Document::changed, this, &SceneView::place_bodies);
   connect(&document, &Document::changed, this, &SceneView::show_scanner);
 
-  render_timer_.setObjectName("render");
-  render_timer_.setSingleShot(true);
-  connect(&render_timer_, &QTimer::timeout, this, [this] {
-    renderer_->ResetCameraClippingRange();
-    renderWindow()->Render();
-  });
+  renders_.setObjectName("render");
   connect(&document, &Document::loaded, this, [this] { needs_framing_ = true; });
   connect(&simulation, &Simulation::scene_changed, this, &SceneView::show_scene);
   connect(&simulation, &Simulation::dose_changed, this, &SceneView::show_dose);
@@ -56,6 +54,11 @@ SceneView::SceneView(Document& document, Simulation& simulation)
       show_tracks();
     });
   }
+}
+
+// Qt also asks for a frame when it first lays the window out, which nobody would see.
+void SceneView::paintGL() {
+  if (isVisible()) QVTKOpenGLNativeWidget::paintGL();
 }
 
 void SceneView::set_visible(Layer layer, bool visible) {
@@ -138,7 +141,16 @@ void SceneView::replace(Layer layer, Actors actors) {
 }
 
 void SceneView::request_frame() {
-  if (!render_timer_.isActive()) render_timer_.start(0);
+  if (std::exchange(frame_is_requested_, true)) return;
+  // Posted, so that it comes before the repaint that the same edit asks for.
+  QMetaObject::invokeMethod(
+      &renders_,
+      [this] {
+        frame_is_requested_ = false;
+        renderer_->ResetCameraClippingRange();
+        renderWindow()->Render();
+      },
+      Qt::QueuedConnection);
 }
 
 // From beside and above the source, as close as shows everything.

@@ -4,7 +4,6 @@
 #include <vtkNew.h>
 #include <vtkRenderer.h>
 
-#include <QTimer>
 #include <map>
 #include <set>
 
@@ -30,8 +29,11 @@ class SceneView : public QVTKOpenGLNativeWidget {
   void frame_all() { frame(false); }
   void frame_bodies() { frame(true); }
   bool busy() const {
-    return body_job_.busy() || dose_job_.busy() || track_job_.busy() || render_timer_.isActive();
+    return body_job_.busy() || dose_job_.busy() || track_job_.busy() || frame_is_requested_;
   }
+
+ protected:
+  void paintGL() override;
 
  private:
   void show_scene();
@@ -57,7 +59,8 @@ class SceneView : public QVTKOpenGLNativeWidget {
   std::map<BodySurfaces, Actors> body_actors_;
   std::uint32_t view_number_ = 0;
   bool needs_framing_ = true;
-  QTimer render_timer_;
+  bool frame_is_requested_ = false;
+  QObject renders_;  // receives only the calls that draw, so that a benchmark can time them apart
   BodyMesher mesher_;
   LatestJob body_job_;
   LatestJob dose_job_;

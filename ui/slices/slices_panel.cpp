@@ -138,6 +138,7 @@ void SlicesPanel::follow_document() {
 
 void SlicesPanel::follow_simulation() {
   const auto& scene = simulation_->status().scene;
+  const bool is_same = scene && scene->geometry == scene_.geometry && simulation_->dose() == scene_.dose;
   scene_.geometry = scene ? scene->geometry : nullptr;
   scene_.dose = simulation_->dose();
   scene_.bounds = scene && !scene->geometry->layout().pieces.empty() ? scene->geometry->bounds() : Bounds{};
@@ -146,11 +147,18 @@ void SlicesPanel::follow_simulation() {
   if (!scene_.bounds.empty() &&
       (!cursor_is_placed_ || !scene_.bounds.overlaps({scene_.cursor, scene_.cursor})))
     scene_.cursor = scene_.bounds.centre();
-  refresh();
+  if (!is_same) {
+    for (SliceView* view : views_) view->refresh();
+  }
+  refresh_captions();
 }
 
 void SlicesPanel::refresh() {
   for (SliceView* view : views_) view->refresh();
+  refresh_captions();
+}
+
+void SlicesPanel::refresh_captions() {
   probe_->setText(probe_text(scene_, simulation_->status().scene.get()));
   footer_->update();
 }

@@ -23,6 +23,7 @@ class SlicesPanel : public QWidget {
   void follow_simulation();
   void follow_document();
   void refresh();
+  void refresh_captions();
   void apply_stroke(int axis, const std::vector<Vec3>& path);
   void draw_footer(QPainter& painter, const QRectF& area) const;
 

@@ -7,14 +7,19 @@
 
 namespace skiagram::ui {
 
-// Draws over an OpenGL view with Qt's own text and lines, and lets the mouse through.
+// `cover` fills `view`, and lets the mouse through.
+inline void lay_over(QWidget* view, QWidget* cover) {
+  cover->setAttribute(Qt::WA_TransparentForMouseEvents);
+  auto* layout = new QVBoxLayout(view);
+  layout->setContentsMargins({});
+  layout->addWidget(cover);
+}
+
+// Draws over an OpenGL view with Qt's own text and lines.
 class Overlay : public QWidget {
  public:
   Overlay(QWidget* view, std::function<void(QPainter&)> draw) : draw_(std::move(draw)) {
-    setAttribute(Qt::WA_TransparentForMouseEvents);
-    auto* layout = new QVBoxLayout(view);
-    layout->setContentsMargins({});
-    layout->addWidget(this);
+    lay_over(view, this);
   }
 
  protected:

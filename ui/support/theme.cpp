@@ -84,7 +84,10 @@ QLabel[role="title"] { font-weight: bold; }
 void configure_opengl() {
   QSurfaceFormat format = QVTKOpenGLNativeWidget::defaultFormat();
   format.setVersion(3, 3);
+  // The scene and the image are separate windows, and each would wait for a refresh of the screen.
+  format.setSwapInterval(0);
   QSurfaceFormat::setDefaultFormat(format);
+  QCoreApplication::setAttribute(Qt::AA_DontCreateNativeWidgetSiblings);
   QCoreApplication::setAttribute(Qt::AA_ShareOpenGLContexts);
 }
 

@@ -15,7 +15,6 @@
 #include "ui/support/text.hpp"
 #include "ui/support/widgets.hpp"
 #include "ui/window/file_actions.hpp"
-#include "ui/window/frame_gate.hpp"
 #include "ui/window/menus.hpp"
 
 namespace skiagram::ui {
@@ -25,7 +24,6 @@ MainWindow::MainWindow()
       workspace_(new Workspace(document_, simulation_, *files_)) {
   resize(screen()->availableSize().boundedTo({1920, 1080}));
   setAcceptDrops(true);
-  new FrameGate(this, document_, simulation_);
   setCentralWidget(workspace_);
   setStatusBar(new StatusStrip(simulation_));
   QToolBar* bar = addToolBar("Main");

@@ -28,6 +28,9 @@ Workspace::Workspace(Document& document, Simulation& simulation, FileActions& fi
     row->addWidget(left);
     row->addWidget(right);
   }
+  // A folded pane is moved aside, where the two views' own windows would still show.
+  setCollapsible(0, false);
+  for (const int pane : {0, 1}) static_cast<QSplitter*>(widget(0))->setCollapsible(pane, false);
   measurements->setParent(this);
 
   QWidget* profile = make_profile_plot(simulation, *measurements);
