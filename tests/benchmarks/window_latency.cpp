@@ -85,18 +85,25 @@ void measure(TimedApplication& application, MainWindow& window, Study study) {
   const auto time_edits = [&](const char* name, auto change) {
     std::vector<double> times;
     std::vector<double> to_screen;
+    std::vector<double> with_the_rest;
     for (int edit = 0; edit < 9; ++edit) {
       const Stopwatch watch;
       window.document().edit(name, change);
       run_until(shown);
       to_screen.push_back(1e3 * watch.seconds());
       times.push_back(to_screen.back() - 1e3 * (since_drawn.seconds()));
+      QCoreApplication::sendPostedEvents();
+      with_the_rest.push_back(1e3 * watch.seconds());
       rest(0.35);
     }
     std::ranges::sort(times);
     std::ranges::sort(to_screen);
-    fmt::print("{}: drawn after {:.0f} ms, on the screen after {:.0f} ms (medians; longest {:.0f} ms)\n",
-               name, times[times.size() / 2], to_screen[times.size() / 2], to_screen.back());
+    std::ranges::sort(with_the_rest);
+    fmt::print(
+        "{}: drawn after {:.0f} ms, on the screen after {:.0f} ms (longest {:.0f} ms), the rest of the "
+        "window after {:.0f} ms\n",
+        name, times[times.size() / 2], to_screen[times.size() / 2], to_screen.back(),
+        with_the_rest[with_the_rest.size() / 2]);
   };
   time_edits("moving the source", [](Project& project) { project.source.position_mm[0] += 1; });
   time_edits("changing the field", [](Project& project) { project.detector.size_mm[0] += 1; });

@@ -46,6 +46,7 @@ class Simulation : public QObject {
   const std::shared_ptr<const ImageSnapshot>& image() const { return image_; }
   const std::shared_ptr<const DoseSnapshot>& dose() const { return dose_; }
   bool is_current(Revision revision) const { return revision == orders_.revision; }
+  bool has_begun() const { return is_current(worker_.begun()); }
 
   // Nothing more will arrive until the user acts.
   bool settled() const;

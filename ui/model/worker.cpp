@@ -124,7 +124,9 @@ void Worker::restart() {
   since_preparing_ = {};
   status_.scene = preparer_.prepare(*orders_.project);
   checked_ = false;
-  if (!stored_) load_solver();
+  if (stored_) return;
+  if (orders_.running) begun_ = orders_.revision;
+  load_solver();
 }
 
 // An edit that still needs the file lets the reading go on, so that it does not start again.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <functional>
 #include <future>
@@ -46,6 +47,9 @@ class Worker {
   void order(Orders orders);
   News collect();
 
+  // The last edit that is past being prepared, so that its first picture takes only a batch.
+  Revision begun() const { return begun_; }
+
   // Of the histories so far. The future holds any failure.
   std::future<void> save_result(std::filesystem::path file);
 
@@ -75,6 +79,7 @@ class Worker {
   std::packaged_task<void()> waiting_task_;
   News news_;
   bool notified_ = false;
+  std::atomic<Revision> begun_ = 0;
 
   // The rest belongs to the worker's thread.
   Orders orders_;

@@ -17,7 +17,8 @@ void show_items(QTreeWidgetItem* folder, const std::vector<Item>& items, const c
     QTreeWidgetItem* row = i < folder->childCount() ? folder->child(i) : new QTreeWidgetItem(folder);
     row->setText(0, qt(items[i].name));
     row->setData(0, kPathRole, QString("%1[%2]").arg(table).arg(i));
-    row->setFlags(row->flags() | Qt::ItemIsEditable);
+    // Setting flags repaints the row, even if they are the same.
+    if (!row->flags().testFlag(Qt::ItemIsEditable)) row->setFlags(row->flags() | Qt::ItemIsEditable);
     if constexpr (std::is_same_v<Item, Body>)
       row->setCheckState(0, items[i].hidden ? Qt::Unchecked : Qt::Checked);
   }

@@ -45,7 +45,8 @@ StatusStrip::StatusStrip(Simulation& simulation)
 QLabel* StatusStrip::add_figure(const char* name, const QString& widest) {
   QLabel* label = plain_label();
   label->setObjectName(name);
-  label->setFixedWidth(fontMetrics().horizontalAdvance(widest) + 16);
+  // Fixed both ways, so that a new figure does not have the window laid out again.
+  label->setFixedSize(fontMetrics().horizontalAdvance(widest) + 16, fontMetrics().height());
   addWidget(label);
   return label;
 }

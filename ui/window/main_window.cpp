@@ -7,6 +7,7 @@
 #include <QScreen>
 #include <QSettings>
 
+#include "ui/image/image_panel.hpp"
 #include "ui/panels/problem_list.hpp"
 #include "ui/panels/property_panel.hpp"
 #include "ui/panels/scene_tree.hpp"
@@ -15,6 +16,7 @@
 #include "ui/support/text.hpp"
 #include "ui/support/widgets.hpp"
 #include "ui/window/file_actions.hpp"
+#include "ui/window/frame_gate.hpp"
 #include "ui/window/menus.hpp"
 
 namespace skiagram::ui {
@@ -24,6 +26,7 @@ MainWindow::MainWindow()
       workspace_(new Workspace(document_, simulation_, *files_)) {
   resize(screen()->availableSize().boundedTo({1920, 1080}));
   setAcceptDrops(true);
+  new FrameGate(this, document_, simulation_, workspace_->image->view());
   setCentralWidget(workspace_);
   setStatusBar(new StatusStrip(simulation_));
   QToolBar* bar = addToolBar("Main");
