@@ -62,7 +62,8 @@ TEST(CellGrid, EachCellKnowsEveryVoxelInIt) {
         std::make_shared<VoxelVolume>(VoxelVolume{size, {}, std::vector<VoxelVolume::Kind>(kinds), {}});
     volume->bytes.resize(element_count(size) * (volume->wide() ? 2 : 1));
     Piece piece{Shape::box, Frame::rotation({10, 20, 30}) * Frame::scaling({50, 40, 30}), {}, volume};
-    for (std::uint16_t code = 0; code < kinds; ++code) piece.matter.push_back({1, code});
+    while (piece.matter.size() < kinds)
+      piece.matter.push_back({1, static_cast<std::uint16_t>(piece.matter.size())});
     Random random(kinds, 0, 0);
     std::vector<std::uint64_t> specks{0, element_count(size) - 1};
     while (specks.size() < 20'000) specks.push_back(random.word() % element_count(size));
