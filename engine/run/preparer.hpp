@@ -9,6 +9,9 @@ namespace skiagram {
 // moving the tube never rebuilds the phantom.
 class Preparer {
  public:
+  // `watcher` follows the reading of voxel files.
+  explicit Preparer(ReadWatcher watcher = {}) : watcher_(std::move(watcher)) {}
+
   // Throws InputError for the first problem found.
   std::shared_ptr<const Scene> prepare(const Project& project);
 
@@ -24,6 +27,7 @@ class Preparer {
   std::shared_ptr<const Responses> responses_of(const Scene& scene);
   std::shared_ptr<const GlandularShares> glandular_shares_of(const Scene& scene);
 
+  ReadWatcher watcher_;
   MaterialCatalog catalog_;
   SourcePreparer source_;
   SharedCache<std::tuple<FileStamp, std::array<std::int64_t, 3>, std::array<double, 3>>, VoxelVolume>

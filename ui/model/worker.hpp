@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <functional>
 #include <future>
@@ -17,10 +18,12 @@ namespace skiagram::ui {
 // All that the window wants of the worker. Only the latest orders count.
 struct Orders {
   Revision revision = 0;  // a new one starts afresh
+  int document = 0;       // changes when another project is opened
   std::shared_ptr<const Project> project;
   std::shared_ptr<const StoredResult> stored;  // shown in place of a run
   DeviceRequest device;
   bool running = false;
+  bool may_read_voxels = true;
   bool whole_scan = false;  // otherwise only `view` is simulated
   std::uint32_t view = 0;
   ImageChoice choice;
@@ -30,6 +33,7 @@ struct Orders {
 // The newest of each kind since the window last looked.
 struct News {
   std::optional<StatusSnapshot> status;
+  std::optional<FileProgress> reading;  // since that status
   std::shared_ptr<const ImageSnapshot> image;
   std::shared_ptr<const DoseSnapshot> dose;
 };
@@ -43,6 +47,9 @@ class Worker {
   void order(Orders orders);
   News collect();
 
+  // The last edit that is past being prepared, so that its first picture takes only a batch.
+  Revision begun() const { return begun_; }
+
   // Of the histories so far. The future holds any failure.
   std::future<void> save_result(std::filesystem::path file);
 
@@ -51,11 +58,13 @@ class Worker {
   bool has_batches() const { return orders_.running && run_ && !run_->finished(); }
   void follow(Orders next);
   void restart();
+  void watch_reading(const std::filesystem::path& file, double share);
   void load_solver();
   void advance();
+  void give_way_to_drawing();
   void check_set_up_once();
   void write_result(const std::filesystem::path& file);
-  void fail(RunState state, Problem problem);
+  void give_up(RunState state, std::vector<Problem> problems);
 
   void publish_status();
   void publish_image();
@@ -70,13 +79,16 @@ class Worker {
   std::packaged_task<void()> waiting_task_;
   News news_;
   bool notified_ = false;
+  std::atomic<Revision> begun_ = 0;
 
   // The rest belongs to the worker's thread.
   Orders orders_;
   StatusSnapshot status_;
   bool checked_ = true;
   std::optional<Hardware> hardware_;
+  std::stop_token stop_;
   Preparer preparer_;
+  Stopwatch since_preparing_;
   std::unique_ptr<PhotonSolver> solver_;
   std::unique_ptr<Run> run_;
   std::unique_ptr<ResultWriter> scan_writer_;

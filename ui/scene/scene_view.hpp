@@ -4,7 +4,6 @@
 #include <vtkNew.h>
 #include <vtkRenderer.h>
 
-#include <QTimer>
 #include <map>
 #include <set>
 
@@ -30,8 +29,11 @@ class SceneView : public QVTKOpenGLNativeWidget {
   void frame_all() { frame(false); }
   void frame_bodies() { frame(true); }
   bool busy() const {
-    return body_job_.busy() || dose_job_.busy() || track_job_.busy() || render_timer_.isActive();
+    return body_job_.busy() || dose_job_.busy() || track_job_.busy() || frame_is_requested_;
   }
+
+ protected:
+  void paintGL() override;
 
  private:
   void show_scene();
@@ -41,25 +43,24 @@ class SceneView : public QVTKOpenGLNativeWidget {
   void show_tracks();
   void place_bodies();
   void draw_legend(QPainter& painter) const;
-  void replace(Layer layer, Props props);
+  void place(const Actors& actors, const Frame& frame);
+  void show_surfaces(Layer layer, const std::vector<Surface>& surfaces);
+  void replace(Layer layer, Actors actors);
+  void request_frame();
   void frame(bool bodies_only);
-
-  struct PlacedProps {
-    Props props;
-    Frame placed;
-  };
 
   Document* document_;
   Simulation* simulation_;
   Gizmo* gizmo_ = nullptr;
-  std::map<std::string, PlacedProps> actors_by_name_;
+  std::map<std::string, Actors> actors_by_name_;
   vtkNew<vtkRenderer> renderer_;
-  std::map<Layer, Props> layers_;
+  std::map<Layer, Actors> layers_;
   std::set<Layer> hidden_{Layer::tracks};
-  std::map<BodySurfaces, Props> body_actors_;
+  std::map<BodySurfaces, Actors> body_actors_;
   std::uint32_t view_number_ = 0;
   bool needs_framing_ = true;
-  QTimer render_timer_;
+  bool frame_is_requested_ = false;
+  QObject renders_;  // receives only the calls that draw, so that a benchmark can time them apart
   BodyMesher mesher_;
   LatestJob body_job_;
   LatestJob dose_job_;
