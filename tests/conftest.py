@@ -48,5 +48,5 @@ def scenes(tmp_path_factory):
     folder = Path(os.environ.get("SKIAGRAM_SCENES") or tmp_path_factory.mktemp("scenes with spaces"))
     yield lambda name: make_scenes(folder, [name])[0]
     if "SKIAGRAM_SCENES" not in os.environ:
-        for voxels in folder.glob("*.vox"):
+        for voxels in [*folder.glob("*.vox"), *folder.glob("*.raw")]:
             voxels.unlink()

@@ -52,7 +52,8 @@ Study open_with_settings(const Options& options) {
   Study study = open_study(options.file, fs::current_path());
   std::vector<std::string> settings;
   if (options.histories)
-    settings = {"run.histories=" + *options.histories, "run.seconds=0", "run.error_percent=0"};
+    settings = {"run.whole_exposure=false", "run.histories=" + *options.histories, "run.seconds=0",
+                "run.error_percent=0"};
   if (options.seed) settings.push_back("run.seed=" + *options.seed);
   if (options.histories && parse_number(*options.histories).value_or(0) < 1) {
     throw InputError::at_key("--histories", "Give a whole number of at least 1, such as 1e8.");

@@ -20,7 +20,14 @@ void add_device_options(CLI::App& command, Options& options) {
       ->check(CLI::Range(1, 4096));
 }
 
+void add_settings(CLI::App& command, Options& options) {
+  command.add_option("--set", options.settings, "Change a field, such as source.kv=80; may be repeated")
+      ->type_name("KEY=VALUE")
+      ->allow_extra_args(false);
+}
+
 void add_spectrum_options(CLI::App& command, Options& options) {
+  add_settings(command, options);
   const auto add = [&](const char* name, const char* key, const char* type, const char* help) {
     command
         .add_option_function<std::string>(
@@ -43,10 +50,7 @@ void add_spectrum_options(CLI::App& command, Options& options) {
 void add_file_options(CLI::App& command, Options& options,
                       const char* help = "A project (.toml) or an MC-GPU deck") {
   command.add_option("FILE", options.file, help)->required();
-  command
-      .add_option("--set", options.settings, "Change a field, such as source.energy_kev=80; may be repeated")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false);
+  add_settings(command, options);
 }
 
 void declare_commands(CLI::App& app, Options& options, Command& chosen) {
@@ -59,7 +63,8 @@ void declare_commands(CLI::App& app, Options& options, Command& chosen) {
   CLI::App& running = add("run", "Simulate a project or a deck", run);
   add_file_options(running, options);
   running
-      .add_option("--histories", options.histories, "Photons for each view, in place of the file's limits")
+      .add_option("--histories", options.histories,
+                  "Photons for an average view, in place of the file's limits")
       ->type_name("N");
   running.add_option("--seed", options.seed, "The random seed")->type_name("N");
   running

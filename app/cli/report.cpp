@@ -72,6 +72,10 @@ void report_doses(const Scene& scene, const Outcome& outcome, bool with_text, Re
   const double photons = scene.photons();
   const std::string unit = scene.is_scaled() ? "mGy" : "mGy per photon";
   reply.json["photons"] = photons;
+  const ViewRange views = view_range(scene.project.scan);
+  if (scene.is_scaled() && views.count() < view_count(scene.project.scan))
+    reply.text += fmt::format("\nThat is the whole scan's exposure. Doses are for views {} to {} alone.\n",
+                              views.first, views.end - 1);
   if (const auto& table = outcome.table) {
     reply.json["dose_by_material"] = dose_json(table->materials, photons);
     reply.json["dose_by_body"] = dose_json(table->bodies, photons);

@@ -13,8 +13,8 @@ namespace fs = std::filesystem;
 namespace {
 
 // Air is kept apart, since a measured half-value layer or output already has its metre of air.
-double add_filters(const std::vector<std::string>& filters, Source& source) {
-  double air_mm = 0;
+std::optional<double> add_filters(const std::vector<std::string>& filters, Source& source) {
+  std::optional<double> air_mm;
   for (const std::string& filter : filters) {
     const std::size_t colon = filter.rfind(':');
     const std::optional<double> mm =
@@ -26,7 +26,10 @@ double add_filters(const std::vector<std::string>& filters, Source& source) {
                                   in_quotes(filter)));
     }
     const std::string material(trimmed(filter.substr(0, colon)));
-    (lower_case(material) == "air" ? air_mm : source.filters_mm[material]) += *mm;
+    if (lower_case(material) == "air")
+      air_mm = air_mm.value_or(0) + *mm;
+    else
+      source.filters_mm[material] += *mm;
   }
   return air_mm;
 }
@@ -68,7 +71,7 @@ Study source_study(const Options& options) {
     source = {.field = FieldKind::pencil,
               .spectrum = options.file.empty() ? SpectrumKind::tube : SpectrumKind::file,
               .file = options.file};
-  std::vector<std::string> settings;
+  std::vector<std::string> settings = options.settings;
   if (options.source_settings.contains("quality")) source.spectrum = SpectrumKind::quality;
   for (const auto& [key, value] : options.source_settings)
     settings.push_back(fmt::format("source.{}={}", key, value));
@@ -82,7 +85,11 @@ Study source_study(const Options& options) {
 
 Reply spectrum(const Options& options) try {
   Study study = source_study(options);
-  const double air_mm = add_filters(options.filters, study.project.source);
+  const Source& source = study.project.source;
+  const bool is_in_air = !study.file.empty() || source.hvl_mm_al > 0 || source.output_ugy_per_mas > 0 ||
+                         source.spectrum == SpectrumKind::quality;
+  const double air_mm =
+      add_filters(options.filters, study.project.source).value_or(is_in_air ? units::kMmPerM : 0);
   const std::shared_ptr<const Scene> scene = Preparer().prepare_source(study.project);
   for (const Problem& warning : scene->source->warnings())
     fmt::print(stderr, "warning: {}\n", warning.message);
@@ -105,6 +112,8 @@ Reply spectrum(const Options& options) try {
     reply.text += fmt::format("Air kerma at 1 m         {:.4g} uGy/mAs\n", quality.air_kerma_ugy_per_mas);
     reply.json["air_kerma_ugy_per_mas"] = quality.air_kerma_ugy_per_mas;
   }
+  reply.text += air_mm > 0 ? fmt::format("On the central ray, through {:g} mm of air.\n", air_mm)
+                           : "On the central ray, in vacuum.\n";
   if (!options.out.empty()) {
     refuse_existing(options.out);
     write_atomically(options.out, format_csv(spectrum_table(spectrum)));

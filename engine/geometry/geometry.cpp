@@ -1,19 +1,13 @@
 #include "engine/geometry/geometry.hpp"
 
 namespace skiagram {
-namespace {
-
-bool is_unturned(const Frame& f) {
-  return f.x == Vec3{f.x.x, 0, 0} && f.y == Vec3{0, f.y.y, 0} && f.z == Vec3{0, 0, f.z.z} && f.x.x > 0 &&
-         f.y.y > 0 && f.z.z > 0;
-}
-
-}  // namespace
 
 Geometry::Geometry(Layout layout, std::shared_ptr<const CellGrid> grid)
     : layout_(std::move(layout)),
       grid_(std::move(grid)),
-      bounds_{grid_->bounds.low + layout_.anchor(), grid_->bounds.high + layout_.anchor()} {
+      to_world_(layout_.anchor() * Frame::translation(grid_->bounds.low)),
+      to_tracking_(to_world_.inverse()),
+      bounds_(grid_->bounds.mapped(layout_.anchor())) {
   std::int32_t volumes = 0;
   for (const Piece& piece : layout_.pieces) {
     const Frame to_world = piece.volume ? piece.voxels_to_world() : piece.to_world;
@@ -24,8 +18,10 @@ Geometry::Geometry(Layout layout, std::shared_ptr<const CellGrid> grid)
 }
 
 Geometry::Found Geometry::find(Vec3 world) const {
-  if (!bounds().overlaps({world, world})) return {CellGrid::kNoPiece, layout_.surroundings};
-  return host_view_.find(to_tracking(world));
+  const Vec3 point = to_tracking_.point(world);
+  if (!Bounds{{}, grid_->bounds.size()}.overlaps({point, point}))
+    return {CellGrid::kNoPiece, layout_.surroundings};
+  return host_view_.find(point.as<float>());
 }
 
 Geometry::View Geometry::view(Mirror& mirror) const {
@@ -35,13 +31,12 @@ Geometry::View Geometry::view(Mirror& mirror) const {
     volumes.push_back(
         {{mirror(piece.volume->bytes), piece.volume->wide()}, mirror(piece.matter), piece.volume->size});
   }
-  const bool lone = records_.size() == 1 && volumes.size() == 1 && is_unturned(layout_.pieces[0].to_world) &&
-                    element_count(volumes[0].size) <= UINT32_MAX;
+  const bool lone = layout_.is_one_volume() && element_count(volumes[0].size) <= UINT32_MAX;
   Lookup quickest = Lookup::search;
   if (lone) quickest = volumes[0].codes.wide ? Lookup::lone_words : Lookup::lone_bytes;
   const FrameF to_voxels = lone ? records_[0].to_local : FrameF{};
-  return {.size_mm = bounds().size().as<float>(),
-          .cells_per_mm = (grid_->size.as<double>() / bounds().size()).as<float>(),
+  return {.size_mm = grid_->bounds.size().as<float>(),
+          .cells_per_mm = (grid_->size.as<double>() / grid_->bounds.size()).as<float>(),
           .cells = grid_->size,
           .surroundings = layout_.surroundings,
           .first_candidate = mirror(grid_->first_candidate),

@@ -21,11 +21,12 @@ SKIAGRAM_HD std::uint32_t short_index(Index3 at, Index3 size) {
   return (at.z * size.y + at.y) * size.x + at.x;
 }
 
-// How a point is looked up. A scene of one unturned voxel volume needs no search.
+// How a point is looked up. A scene of one voxel volume needs no search.
 enum class Lookup : std::uint8_t { search, lone_bytes, lone_words };
 
 // Says what is at a point. Points are in tracking coordinates: mm from the low corner of the box round all
-// pieces, so that single precision is spent on the scene wherever the user put it.
+// pieces, so that single precision is spent on the scene wherever the user put it. For a lone volume, the box
+// turns with it.
 class Geometry {
  public:
   struct Voxels {
@@ -104,8 +105,8 @@ class Geometry {
 
   const Layout& layout() const { return layout_; }
   const Bounds& bounds() const { return bounds_; }
-  Frame tracking_to_world() const { return Frame::translation(bounds().low); }
-  Vec3f to_tracking(Vec3 world) const { return (world - bounds().low).as<float>(); }
+  const Frame& tracking_to_world() const { return to_world_; }
+  Vec3f to_tracking(Vec3 world) const { return to_tracking_.point(world).as<float>(); }
 
   // For analysis on the host, at any point of the world.
   Found find(Vec3 world) const;
@@ -115,7 +116,9 @@ class Geometry {
  private:
   Layout layout_;
   std::shared_ptr<const CellGrid> grid_;
-  Bounds bounds_;
+  Frame to_world_;
+  Frame to_tracking_;
+  Bounds bounds_;  // in the world
   std::vector<PieceRecord> records_;
   Mirror host_mirror_;
   View host_view_{};

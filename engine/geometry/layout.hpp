@@ -33,12 +33,26 @@ struct Layout {
 
   bool operator==(const Layout&) const = default;
 
-  // What is derived from the layout as seen from its anchor still holds when all of it is moved.
-  Vec3 anchor() const { return pieces.empty() ? Vec3{} : pieces.front().to_world.point({}); }
+  bool is_one_volume() const { return pieces.size() == 1 && pieces.front().volume; }
+
+  // What is derived from the layout as seen from its anchor still holds when all of it is moved or, if it is
+  // one volume, turned.
+  Frame anchor() const {
+    if (pieces.empty()) return {};
+    const Frame& first = pieces.front().to_world;
+    if (!is_one_volume()) return Frame::translation(first.point({}));
+    return {normalized(first.x), normalized(first.y), normalized(first.z), first.origin};
+  }
   Layout seen_from_anchor() const {
     Layout shifted = *this;
-    for (Piece& piece : shifted.pieces)
-      piece.to_world = Frame::translation(Vec3{} - anchor()) * piece.to_world;
+    const Frame inward = Frame::translation(Vec3{} - anchor().origin);
+    for (Piece& piece : shifted.pieces) piece.to_world = inward * piece.to_world;
+    if (is_one_volume()) {
+      // Rounded, so that every turn gives the same numbers.
+      Frame& frame = shifted.pieces.front().to_world;
+      frame =
+          Frame::scaling(Vec3{length(frame.x), length(frame.y), length(frame.z)}.as<float>().as<double>());
+    }
     return shifted;
   }
 };

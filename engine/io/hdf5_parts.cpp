@@ -27,7 +27,7 @@ void write_view(HighFive::File& file, const Project& project, const std::string&
                 const std::vector<float>& values, const std::string& unit) {
   const auto columns = static_cast<std::size_t>(project.detector.pixels[0]);
   const auto rows = static_cast<std::size_t>(project.detector.pixels[1]);
-  if (slot == 0)
+  if (!file.exist(path))
     file.createDataSet<float>(path, HighFive::DataSpace({view_range(project.scan).count(), rows, columns}))
         .createAttribute("unit", unit);
   file.getDataSet(path).select({slot, 0, 0}, {1, rows, columns}).write_raw(values.data());

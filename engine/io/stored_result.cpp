@@ -167,6 +167,10 @@ ViewRange StoredResult::views() const {
   return reading(views_in);
 }
 
+double StoredResult::photons() const {
+  return reading([](const HighFive::File& in) { return in.getDataSet("exposure/photons").read<double>(); });
+}
+
 std::uint64_t StoredResult::histories(std::uint32_t view) const {
   return reading([view](const HighFive::File& in) {
     return in.getDataSet("views/histories").read<std::vector<std::uint64_t>>().at(view - views_in(in).first);

@@ -22,6 +22,9 @@ class StoredResult {
   ViewRange views() const;
   std::uint64_t histories(std::uint32_t view) const;
 
+  // What its tallies were scaled to when it was written.
+  double photons() const;
+
   // The classes are one of kImageChannels. A signal is scaled as the scene says, or as it was stored if there
   // is none.
   std::vector<float> image(std::uint32_t view, ImageRequest request, const Scene* scene) const;

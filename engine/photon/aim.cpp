@@ -93,15 +93,15 @@ Batch ResidentScene::batch_on(const Device& device, const Scene& scene, std::uin
 PrimaryTracer ResidentScene::tracer_on(const Device& device, const Scene& scene, const Batch& batch) {
   const MeanResponse::View response =
       response_.on(device, scene.responses->at(scene.source->emitter_number(batch.view)));
-  const Motion motion = motion_of(scene.project.scan, batch.view, pose_of(scene.project, batch.view).tube);
+  const ViewGeometry view = view_geometry(scene.project, batch.view);
+  const Surface<float> panel = seen_from<float>(view.tube, view.panel);
+  const Motion motion = motion_of(scene.project.scan, batch.view, view.tube);
   const Motion slip = motion.moves_detector ? Motion{} : motion;
-  const Surface<float>& panel = batch.beam.collimator.detector;
-  const bool is_square = slip.half_turns == 0 && panel.radius == 0 && panel.across.y == 0 &&
-                         panel.across.z == 0 && panel.up.y == 0;
+  const bool is_square = slip.half_turns == 0 && panel.is_square();
   // Charge that a counting sensor shares changes how many counts there are, more than where.
   const float blur_mm = batch.sensor.kind == SensorKind::counting ? 0 : batch.sensor.blur_sigma_mm;
   return {batch,
-          {batch.beam, slip, is_square, batch.detector, blur_mm, response.sites, response.site_count},
+          {batch.beam, panel, slip, is_square, batch.detector, blur_mm, response.sites, response.site_count},
           response,
           scene.source->field(batch.view).brightness};
 }

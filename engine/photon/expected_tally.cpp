@@ -38,14 +38,14 @@ class ExpectedTally final : public ImageTally {
   void add(Batch batch) override {
     histories_ += batch.histories;
     const std::uint64_t pass = order_.rays_per_pass();
-    trace_up_to(
-        std::min({kRaysPerHistory * histories_, 2 * pass + histories_ / 2, 64 * pass + histories_ / 64}));
+    trace_up_to(std::min(
+        {kRaysPerHistory * histories_, kFewestPasses * pass + histories_ / 2, 64 * pass + histories_ / 64}));
     CoarseScorer scorer = layout_;
     scorer.counters = scatter_.room_for(batch.histories * kMostScoresPerHistory);
     for_each(device_, batch.histories, ForcedHistories{batch, scorer});
   }
 
-  void complete() override { trace_up_to(4 * order_.rays_per_pass()); }
+  void complete() override { trace_up_to(kFewestPasses * order_.rays_per_pass()); }
 
   std::uint64_t histories_for_a_glimpse() const override { return order_.tiles() / kRaysPerHistory + 1; }
 
@@ -80,7 +80,8 @@ class ExpectedTally final : public ImageTally {
   double mean_relative_error() const override { return mean_relative_error_of(pixels(0)); }
 
  private:
-  static constexpr std::uint64_t kRaysPerHistory = 4;
+  static constexpr std::uint64_t kRaysPerHistory = 8;
+  static constexpr std::uint64_t kFewestPasses = 4;
   // In one counter; far above what a history really adds.
   static constexpr std::uint64_t kMostScoresPerHistory = 64;
 
@@ -130,7 +131,7 @@ std::uint64_t image_bytes_needed(const Project& project) {
   const auto pixels = static_cast<std::uint64_t>(project.detector.pixels[0] * project.detector.pixels[1]);
   const std::uint64_t layers = project.sensor.layers();
   // The air scan, and the few images that developing one takes.
-  const std::uint64_t developed = pixels * (layers + 4) * sizeof(float);
+  const std::uint64_t developed = pixels * (layers + 10) * sizeof(float);
   if (project.detector.image_mode == ImageMode::exposure)
     return developed + pixels * layers * sizeof(Counter) * 2 * kImageClasses;
   const std::uint64_t bins = std::min(

@@ -20,6 +20,7 @@ struct PixelRay {
 // Samples such rays so that their weights average to the solid angle that lights a pixel, over its area.
 struct PixelRaySampler {
   Beam beam;
+  Surface<float> still_panel;
   Motion slip;     // of the detector against the tube, in the tube's frame
   bool is_square;  // the panel is flat, still and unturned there
   Detector detector;
@@ -69,7 +70,7 @@ struct PixelRaySampler {
   }
 
   SKIAGRAM_HD Surface<float> panel_at(float phase) const {
-    Surface<float> panel = beam.collimator.detector;
+    Surface<float> panel = still_panel;
     if (slip.half_turns == 0) return panel;
     Vec3f unused;
     slip.carry(-phase, panel.centre, panel.normal);

@@ -56,8 +56,7 @@ struct PrimaryTracer {
 
   // Calls visit(layer, signal, variance) unless the ray is dark. Both are per mm2 and source photon.
   template <bool kThroughBodies, class Visit>
-  SKIAGRAM_HD void sample(Index3 pixel, Random& random, Visit visit) const {
-    const PixelRay ray = rays.sample(pixel, random);
+  SKIAGRAM_HD void measure(const PixelRay& ray, Visit visit) const {
     if (ray.steradians_per_mm2 == 0) return;
     RayDepths depths(response.spectrum);
     trace<kThroughBodies>(ray, depths);
@@ -143,39 +142,56 @@ struct PrimaryRays {
     for (std::uint64_t ray = first_ray + i; ray < end_ray; ray += order.rays_per_pass()) {
       // The top bit keeps these streams apart from the histories'.
       Random random(tracer.batch.seed, tracer.batch.view, ray | std::uint64_t{1} << 63);
-      tracer.sample<true>(at, random, [&](std::uint64_t layer, double signal, double variance) {
-        Pair& sums = own[layer * kPlanes * pixels];
-        sums = sums + Pair{signal, signal * signal};
-        own[(layer * kPlanes + 1) * pixels].first += variance;
-      });
+      tracer.measure<true>(tracer.rays.sample(at, random),
+                           [&](std::uint64_t layer, double signal, double variance) {
+                             Pair& sums = own[layer * kPlanes * pixels];
+                             sums = sums + Pair{signal, signal * signal};
+                             own[(layer * kPlanes + 1) * pixels].first += variance;
+                           });
     }
   }
 };
 
-// The mean signal with no bodies. Only pixels whose first rays differ, as at an edge, take many.
+// The mean signal with no bodies. It is smooth within a pixel, so many rays find how much of the pixel is
+// lit, and the spectrum is weighed once, along their mean.
 struct AirRays {
   PrimaryTracer tracer;
   float* means;  // by layer and pixel, and zero beforehand
 
   SKIAGRAM_HD void operator()(std::uint64_t pixel) const {
-    constexpr std::uint32_t kFewRays = 6;
-    constexpr std::uint32_t kManyRays = 512;
     const Detector& detector = tracer.batch.detector;
     const std::uint64_t pixels = std::uint64_t{detector.columns} * detector.rows;
     Random random(0, 0, pixel | std::uint64_t{3} << 62);
+    // A source that moves against the grid is not smooth in that way.
+    const std::uint32_t rounds = tracer.rays.slip.half_turns > 0 ? 16 : 1;
+    for (std::uint32_t round = 0; round < rounds; ++round) {
+      tracer.measure<false>(mean_ray(grid_index(pixel, {detector.columns, detector.rows, 1}), random),
+                            [&](std::uint64_t layer, double signal, double /*variance*/) {
+                              means[layer * pixels + pixel] += static_cast<float>(signal / rounds);
+                            });
+    }
+  }
+
+ private:
+  // Only a pixel whose first rays differ, as at an edge, takes many.
+  SKIAGRAM_HD PixelRay mean_ray(Index3 pixel, Random& random) const {
+    constexpr std::uint32_t kFewRays = 8;
+    constexpr std::uint32_t kManyRays = 512;
+    PixelRay mean;
+    Vec3f directions;
     Pair sums;
     std::uint32_t rays = 0;
     for (std::uint32_t wanted = kFewRays; rays < wanted;) {
-      tracer.sample<false>(grid_index(pixel, {detector.columns, detector.rows, 1}), random,
-                           [&](std::uint64_t layer, double signal, double /*variance*/) {
-                             means[layer * pixels + pixel] += static_cast<float>(signal);
-                             if (layer == 0) sums = sums + Pair{signal, signal * signal};
-                           });
+      const PixelRay ray = tracer.rays.sample(pixel, random);
+      if (ray.steradians_per_mm2 > 0) mean = ray;
+      directions = directions + ray.direction;
+      sums = sums + Pair{ray.steradians_per_mm2, ray.steradians_per_mm2 * ray.steradians_per_mm2};
       if (++rays == kFewRays && estimate_from_moments(sums.first, sums.second, rays).relative_error() > 0.002)
         wanted = kManyRays;
     }
-    for (std::uint64_t layer = 0; layer < tracer.batch.sensor.layers(); ++layer)
-      means[layer * pixels + pixel] /= static_cast<float>(rays);
+    if (sums.first > 0) mean.direction = directions * fast::inverse_sqrt(dot(directions, directions));
+    mean.steradians_per_mm2 = sums.first / rays;
+    return mean;
   }
 };
 

@@ -20,6 +20,7 @@ Surface<double> panel_surface(const Panel& panel, const Pose& pose, double dista
   surface.centre = surface.point(panel.offset_mm[0], panel.offset_mm[1]);
   surface.across = frame.x * dot(normal, frame.y) - frame.y * dot(normal, frame.x);
   surface.normal = normal;
+  if (panel.mirror) surface.across = -surface.across;
   return surface;
 }
 
@@ -27,10 +28,24 @@ Slopes<double> slopes(double middle_mm, double size_mm, double distance_mm) {
   return {middle_mm / distance_mm, std::max(size_mm / 2 / distance_mm, kNarrowest)};
 }
 
-void collimate_to_detector(ViewGeometry& view) {
-  const Surface<double> panel = seen_from<double>(view.tube, view.panel);
-  if (panel.radius == 0 && panel.across.y == 0 && panel.across.z == 0 && panel.up.y == 0 &&
-      panel.centre.y > 0) {
+std::vector<Vec3> outline_of(const Surface<double>& surface) {
+  const int steps = surface.radius > 0 ? kArcSteps : 1;
+  std::vector<Vec3> outline;
+  for (const double side : {-1, 1}) {
+    for (int step = 0; step <= steps; ++step)
+      outline.push_back(
+          surface.point(side * (1 - 2.0 * step / steps) * surface.half_width, side * surface.half_height));
+  }
+  return outline;
+}
+
+void collimate_to_detector(const Source& source, ViewGeometry& view) {
+  // The focal spot's penumbra falls outside the panel.
+  const double reach = source.spot_profile == SpotProfile::even ? 0.5 : 3 / units::kSigmasPerFwhm;
+  view.window.half_width += reach * source.focal_spot_mm[0];
+  view.window.half_height += reach * source.focal_spot_mm[1];
+  const Surface<double> panel = seen_from<double>(view.tube, view.window);
+  if (panel.is_square() && panel.centre.y > 0) {
     view.aperture = Aperture::rectangle;
     view.field_across = slopes(panel.centre.x, 2 * panel.half_width, panel.centre.y);
     view.field_up = slopes(panel.centre.z, 2 * panel.half_height, panel.centre.y);
@@ -38,7 +53,7 @@ void collimate_to_detector(ViewGeometry& view) {
   }
   const Frame to_tube = view.tube.inverse();
   Bounds bounds;
-  for (const Vec3 corner : view.detector_outline()) {
+  for (const Vec3 corner : outline_of(view.window)) {
     const Vec3 point = to_tube.point(corner);
     const Vec3 slope = point / std::max(point.y, length(point) / kSteepest);
     bounds.include({slope, slope});
@@ -64,7 +79,7 @@ void collimate(const Project& project, ViewGeometry& view) {
     return;
   }
   if (source.field == FieldKind::detector) {
-    collimate_to_detector(view);
+    collimate_to_detector(source, view);
   } else {
     std::array<double, 2> size{};
     if (source.field == FieldKind::size) size = source.field_mm;
@@ -90,13 +105,7 @@ Vec3 ViewGeometry::field_point(double u, double v) const {
 }
 
 std::vector<Vec3> ViewGeometry::detector_outline() const {
-  const int steps = panel.radius > 0 ? kArcSteps : 1;
-  std::vector<Vec3> outline;
-  for (const double side : {-1, 1}) {
-    for (int step = 0; step <= steps; ++step)
-      outline.push_back(detector_point(side * (1 - 2.0 * step / steps), side));
-  }
-  return outline;
+  return outline_of(panel);
 }
 
 std::vector<Vec3> ViewGeometry::field_outline() const {
@@ -132,11 +141,13 @@ Collimator ViewGeometry::collimator() const {
   return {.aperture = aperture,
           .across = narrowed(field_across),
           .up = narrowed(field_up),
-          .half_width_turns = static_cast<float>(half_width_rad / std::numbers::pi),
-          .sin_half_height = static_cast<float>(std::sin(std::atan(field_up.half))),
+          .half_width_turns =
+              half_width_rad > kNarrowest ? static_cast<float>(half_width_rad / std::numbers::pi) : 0,
+          .sin_half_height =
+              field_up.half > kNarrowest ? static_cast<float>(std::sin(std::atan(field_up.half))) : 0,
           .least_secant_cubed =
               static_cast<float>(std::pow(length({nearest(field_across), 1, nearest(field_up)}), 3)),
-          .detector = seen_from<float>(tube, panel)};
+          .window = seen_from<float>(tube, window)};
 }
 
 ViewGeometry view_geometry(const Project& project, const Pose& pose) {
@@ -145,12 +156,14 @@ ViewGeometry view_geometry(const Project& project, const Pose& pose) {
   const double nominal_mm = project.scan.path == ScanPath::poses
                                 ? length(pose.detector.origin - pose.tube.origin)
                                 : panel.distance_mm;
-  ViewGeometry view{.tube = pose.tube,
-                    .panel = panel_surface(panel, pose, nominal_mm),
-                    .panel_offset_mm = panel.offset_mm,
-                    .distance_mm = nominal_mm,
-                    .columns = static_cast<std::uint32_t>(panel.pixels[0]),
-                    .rows = static_cast<std::uint32_t>(panel.pixels[1])};
+  ViewGeometry view{
+      .tube = pose.tube,
+      .panel = panel_surface(panel, pose, nominal_mm),
+      .panel_offset_mm = {panel.mirror ? -panel.offset_mm[0] : panel.offset_mm[0], panel.offset_mm[1]},
+      .distance_mm = nominal_mm,
+      .columns = static_cast<std::uint32_t>(panel.pixels[0]),
+      .rows = static_cast<std::uint32_t>(panel.pixels[1])};
+  view.window = view.panel;
   collimate(project, view);
   return view;
 }

@@ -15,6 +15,7 @@ struct ViewGeometry {
   std::uint32_t rows = 0;
 
   Aperture aperture = Aperture::centred;
+  Surface<double> window{};     // what the aperture `detector` is cut to
   Slopes<double> field_across;  // huge for a field of 180 degrees or more
   Slopes<double> field_up;
   double half_width_rad = 0;  // of a centred field

@@ -48,6 +48,7 @@ struct Field {
   std::size_t count = 0;  // of a list's elements; 0 for any
   Range range;            // of each number
   Names choices;
+  bool is_long = false;  // text of several lines
   bool applies = true;
   std::string_view condition;  // under which it applies, in words
   std::function<Value()> get;

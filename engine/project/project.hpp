@@ -58,6 +58,7 @@ struct Body {
   std::filesystem::path file;
   std::array<std::int64_t, 3> voxels{1, 1, 1};
   std::array<double, 3> spacing_mm{1, 1, 1};
+  std::array<double, 3> stretch{1, 1, 1};
   std::vector<std::string> materials;
   // Voxels that were made in memory; they stand in for `file`.
   std::shared_ptr<const VoxelVolume> volume;

@@ -97,6 +97,11 @@ ViewRange view_range(const Scan& scan) {
   return {static_cast<std::uint32_t>(scan.first_view), static_cast<std::uint32_t>(end)};
 }
 
+std::uint32_t nearest_view(const Scan& scan, std::uint32_t view) {
+  const ViewRange range = view_range(scan);
+  return std::max(std::min(view, range.end - 1), range.first);
+}
+
 Pose own_pose(const Project& project) {
   const Source& source = project.source;
   const Frame tube =

@@ -54,6 +54,7 @@ struct Blur {
 // These need a list of poses to have been loaded; until then it counts as one view.
 std::int64_t view_count(const Scan& scan);
 ViewRange view_range(const Scan& scan);
+std::uint32_t nearest_view(const Scan& scan, std::uint32_t view);
 Pose pose_of(const Project& project, std::uint32_t view);
 
 // The pose under [source], which a scan moves.

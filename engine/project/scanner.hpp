@@ -94,6 +94,7 @@ struct Panel {
   std::array<std::int64_t, 2> pixels{256, 256};
   std::array<double, 2> offset_mm{0, 0};
   std::array<double, 3> tilt_deg{0, 0, 0};
+  bool mirror = false;
   bool curved = false;
   double radius_mm = 0;
   ImageMode image_mode = ImageMode::exposure;

@@ -75,7 +75,7 @@ void add_spectrum(SectionBuilder& s, Source& m) {
 void add_path(SectionBuilder& s, Scan& m) {
   using enum ScanPath;
   constexpr Text kTurns = R"(path is "circle", "helix" or "step_and_shoot")";
-  constexpr Text kRegular = "the scan turns or sweeps";
+  constexpr Text kRegular = R"(path is "circle", "helix", "step_and_shoot" or "tomosynthesis")";
   constexpr Text kSweeps = R"(path is "tomosynthesis")";
   constexpr Text kSteps = R"(path is "step_and_shoot")";
   constexpr Text kCArm = R"(path is "c_arm")";
@@ -212,6 +212,9 @@ Section describe(Panel& m) {
   s.add("tilt_deg", m.tilt_deg, {-180, 180},
         "Turns about the point on the central ray: round the beam's across axis, then the ray, then its up "
         "axis.");
+  s.add("mirror", m.mirror,
+        "Number the columns as seen from behind, as a PA radiograph is read. Offsets stay as seen from the "
+        "source.");
   s.add("curved", m.curved, "Bend the rows into an arc, as in CT.");
   s.add("radius_mm", m.radius_mm, {0, 1e6}, "The arc's radius; 0 centres it on the source.")
       .automatic_at(0)
@@ -342,7 +345,8 @@ Section describe(Exposure& m) {
   s.choice("ctdi_phantom", m.ctdi_phantom, {"body", "head"}, "The 320 mm or the 160 mm phantom.")
       .when(has_ctdi, kHasCtdi);
   s.add("collimation_mm", m.collimation_mm, {0, 1e4},
-        "The nominal width of the beam at the isocentre; 0 takes the field's.")
+        "The nominal width of the beam at the isocentre; 0 takes the field's. CTDI100 is divided by at most "
+        "100 mm.")
       .automatic_at(0)
       .when(has_ctdi, kHasCtdi);
   s.add("noise", m.noise,

@@ -14,7 +14,8 @@ constexpr Range kDensity{0, 30};
 Section describe_top(Project& p) {
   SectionBuilder s("", "The study as a whole.");
   s.add("title", p.title, "A name for the study.");
-  s.add("notes", p.notes, "Anything worth keeping with it, such as where its figures come from.");
+  s.add("notes", p.notes, "Anything worth keeping with it, such as where its figures come from.").is_long =
+      true;
   s.material("surroundings", p.surroundings,
              "What fills the space between the source, the bodies and the detector.");
   return s.finish();
@@ -178,6 +179,8 @@ Section describe(Body& body, int index) {
       .when(voxels && !m.volume, kVoxels);
   s.add("voxels", m.voxels, {1, kLongestSide}, "The number of voxels along x, y and z.").when(raw, kRaw);
   s.add("spacing_mm", m.spacing_mm, kLength, "The size of one voxel.").when(raw, kRaw);
+  s.add("stretch", m.stretch, {0.01, 100}, "Multiplies the size of the voxels along each of their axes.")
+      .when(voxels, kVoxels);
   s.materials("materials", m.materials,
               "The material of each label in turn, from label 0, or from 1 in MC-GPU's files.")
       .when(voxels, kVoxels);

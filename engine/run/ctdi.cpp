@@ -40,6 +40,10 @@ Project ctdi_project(const Project& project, const SourcePlan& source) {
   rotation.dose = {.by_material = false, .grid = DoseGridKind::none};
 
   const std::size_t voltages = source.emitters().size();
+  // The phantom stands on the axis, in the source's plane.
+  const Vec3 axis = normalized(to_vec3(project.scan.axis));
+  const Vec3 isocentre = to_vec3(project.scan.isocenter_mm);
+  const Vec3 centre = isocentre + axis * dot(to_vec3(project.source.position_mm) - isocentre, axis);
   Scan& scan = rotation.scan;
   scan = {.path = ScanPath::circle,
           .views = static_cast<std::int64_t>(voltages),
@@ -57,12 +61,11 @@ Project ctdi_project(const Project& project, const SourcePlan& source) {
   for (double& share : scan.current) share = std::max(std::round(share * 1e6), 1.0);
   rotation.run.histories = static_cast<std::int64_t>(kHistories / static_cast<double>(voltages));
 
-  const Vec3 axis = normalized(to_vec3(scan.axis));
   const bool is_head = project.exposure.ctdi_phantom == CtdiPhantom::head;
   const Body& phantom = rotation.bodies.emplace_back(
       Body{.name = "CTDI phantom",
            .shape = BodyShape::phantom,
-           .center_mm = scan.isocenter_mm,
+           .center_mm = to_array(centre),
            .rotation_deg =
                to_array(Vec3{0, std::acos(axis.z), std::atan2(axis.y, axis.x)} / units::kRadiansPerDegree),
            .phantom = is_head ? PhantomKind::ctdi_head : PhantomKind::ctdi_body});
@@ -85,8 +88,7 @@ Ctdi measure_ctdi(const Project& rotation) {
   in_air.bodies.clear();
   in_air.meters.resize(1);
 
-  Ctdi ctdi{.collimation_mm = kChamberMm,
-            .centre_mgy = holes[0].kerma_mgy,
+  Ctdi ctdi{.centre_mgy = holes[0].kerma_mgy,
             .free_in_air_mgy = read_chambers(in_air, preparer)[0].kerma_mgy};
   for (std::size_t hole = 1; hole < holes.size(); ++hole)
     ctdi.periphery_mgy = independent_sum(ctdi.periphery_mgy, holes[hole].kerma_mgy * 0.25);
@@ -107,7 +109,7 @@ Ctdi with_pitch(Ctdi ctdi, const Project& project) {
                                       : 2 * (along_up ? view.field_up : view.field_across).half;
     collimation_mm = slopes * isocentre.y;
   }
-  ctdi = ctdi * (ctdi.collimation_mm / collimation_mm);
+  ctdi = ctdi * (kChamberMm / std::min(collimation_mm, kChamberMm));
   ctdi.collimation_mm = collimation_mm;
   ctdi.volume_mgy = ctdi.weighted_mgy * overlap(project.scan, collimation_mm);
   return ctdi;

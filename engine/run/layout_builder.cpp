@@ -35,7 +35,10 @@ class LayoutBuilder {
   void add_voxels(const Body& body, std::uint32_t index, const std::shared_ptr<const VoxelVolume>& volume) {
     const std::string key = fmt::format("bodies[{}].materials", index);
     const bool from_one = body.voxel_format() == VoxelFormat::mcgpu;
-    Piece piece{Shape::box, placement(body) * Frame::scaling(volume->extent_mm() / 2), {}, volume};
+    Piece piece{Shape::box,
+                placement(body) * Frame::scaling(volume->extent_mm() * to_vec3(body.stretch) / 2),
+                {},
+                volume};
     for (const VoxelVolume::Kind& kind : volume->palette) {
       if (kind.voxels > 0 && kind.label >= body.materials.size()) {
         throw InputError::at_key(

@@ -146,6 +146,14 @@ std::vector<Problem> check_set_up(const Scene& scene) {
         {Severity::warning, "detector.distance_mm",
          fmt::format("The detector passes through a body in {}. Move it further from the source.", views)});
   }
+  const auto faces_away = [](const Geometry&, const ViewGeometry& view) {
+    return dot(view.panel.centre - view.source(), view.panel.normal) <= 0;
+  };
+  if (const std::string views = views_where(scene, faces_away); !views.empty()) {
+    warnings.push_back(
+        {Severity::warning, "detector.tilt_deg",
+         fmt::format("The detector has its back to the source in {}. Tilt it less, or let it move.", views)});
+  }
   // Collimating within the patient is usual in a radiograph, but spoils a reconstruction.
   if (scene.project.scan.is_regular() && view_count(scene.project.scan) > 1) {
     if (const std::string views = views_where(scene, field_cuts_a_body); !views.empty()) {

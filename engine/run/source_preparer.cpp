@@ -87,7 +87,7 @@ RadiationRecipe SourcePreparer::recipe_of(const Project& project, MaterialCatalo
     recipe.water = absorber_of(catalog, "water", 0, "materials");
     // Rounded, so that turning the tube about the isocentre keeps the table.
     recipe.isocentre_mm =
-        std::round(length(to_vec3(project.scan.isocenter_mm) - to_vec3(source.position_mm)));
+        std::round(own_pose(project).tube.inverse().point(to_vec3(project.scan.isocenter_mm)).y);
   }
   return recipe;
 }

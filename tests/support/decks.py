@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 
 REFERENCE = Path(os.environ.get("SKIAGRAM_REFERENCE_DIR", Path(__file__).parents[3] / "shared")).resolve()
+BREAST_HISTORIES = 4e9
+BREAST_OFFSET = 5200
 CLASSES = ("total", "primary", "compton", "rayleigh", "multiple")
 
 
@@ -49,6 +51,33 @@ def block_energies(raw: Path, scene: DeckScene) -> Array:
     pixels = np.fromfile(raw, np.float32).reshape(shape)
     sums: Array = pixels.sum(axis=(2, 4), dtype=np.float64)
     return sums * scene.area_cm2 / (scene.columns * scene.rows)
+
+
+def breast_blocks(raw: Path) -> Array:
+    """Mean electrons a pixel, by primary without its offset or scatter, block row and block column."""
+    total, primary = (
+        np.fromfile(raw, np.float32).reshape(2, 10, 150, 20, 150).mean(axis=(2, 4), dtype=np.float64)
+    )
+    return np.array([primary - BREAST_OFFSET, total - primary])
+
+
+def expected_breast_blocks() -> Array:
+    table = np.loadtxt(REFERENCE / "benchmarks/expected/breast_image.csv", delimiter=",", skiprows=1)
+    total, primary = table[np.lexsort((table[:, 0], table[:, 1])), 2:].T.reshape(2, 10, 20)
+    return np.array([primary - BREAST_OFFSET, total - primary])
+
+
+def breast_excess(ours: Array, theirs: Array, histories: float) -> Array:
+    """The largest relative difference of primary and of scatter that noise does not explain.
+
+    `ours` is from `histories`. No photon gives more than 560 electrons, and the electronics add their own noise.
+    """
+    scale = BREAST_HISTORIES / histories
+    larger = np.maximum(np.maximum(ours * scale, theirs), 0) + 560 * scale / 22500
+    electronic = np.array([BREAST_OFFSET, 0])[:, None, None]
+    noise = np.sqrt((560 * larger * (1 + scale) + electronic * (1 + scale**2)) / 22500)
+    worst: Array = ((np.abs(ours * scale - theirs) - 4 * noise) / larger).max(axis=(1, 2))
+    return worst
 
 
 def excess(ours: Array, theirs: Array, scene: DeckScene, histories: tuple[float, float]) -> float:

@@ -155,7 +155,7 @@ std::vector<float> Window::fresh_image() {
   solver.begin_view(simulation().image()->view_number);
   solver.transport(0, simulation().image()->histories);
   if (simulation().state() == RunState::finished) solver.complete_view();
-  return solver.image().read(kAllClasses, ImageQuantity::mean);
+  return solver.read(simulation().image()->choice);
 }
 
 }  // namespace skiagram::ui

@@ -230,7 +230,18 @@ TEST_F(Editing, FiveHundredRandomEditsEndInAFreshRunsImage) {
         with_a_body(
             [&] { set_field(window->document(), window->document().selection(), "hidden", pick(2) == 0); });
       },
-      [&] { type_in("Source", "energy_kev", number(20, 140), 1); },
+      [&] { set_field(window->document(), "source", "spectrum", pick(3) == 0 ? "line" : "tube"); },
+      [&] {
+        set_field(window->document(), "source", pick(2) == 0 ? "energy_kev" : "kv",
+                  40.0 + static_cast<double>(pick(100)));
+      },
+      [&] { set_field(window->document(), "exposure", "scale", pick(2) == 0 ? "photon" : "kap"); },
+      [&] {
+        set_field(window->document(), "sensor", "kind",
+                  std::array{"ideal", "ideal", "integrating"}.at(pick(3)));
+      },
+      [&] { set_field(window->document(), "grid", "kind", pick(2) == 0 ? "none" : "focused"); },
+      [&] { set_field(window->document(), "detector", "correction", pick(2) == 0 ? "none" : "log"); },
       [&] { type_in("Source", "position_mm", number(-900, -300), 2); },
       [&] { type_in("Detector", "pixels", number(8, 90), 2); },
       [&] {

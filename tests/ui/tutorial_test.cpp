@@ -54,9 +54,11 @@ TEST_F(Tour, FollowsTheTutorial) {
   look("tutorial-contrast");
 
   choose_in_tree("Source");
-  type_into("energy_kev", "45");
+  type_into("kv", "70");
   set_field(window->document(), "source", "field", "size");
   for (const int side : {0, 1}) type_into("field_mm", side == 0 ? "260" : "160", side);
+  choose_in_tree("Exposure");
+  type_into("mas", "4");
   choose_in_tree("Detector");
   set_field(window->document(), "detector", "image_mode", "exposure");
   choose_in_tree("Run");

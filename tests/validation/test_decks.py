@@ -4,7 +4,17 @@ import csv
 
 import numpy as np
 import pytest
-from support.decks import CLASSES, REFERENCE, SCENES, block_energies, excess
+from support.decks import (
+    BREAST_HISTORIES,
+    CLASSES,
+    REFERENCE,
+    SCENES,
+    block_energies,
+    breast_blocks,
+    breast_excess,
+    excess,
+    expected_breast_blocks,
+)
 
 # MC-GPU's eV per history on the detector: primary, Compton, Rayleigh and multiple.
 IMAGE_SUMS = {
@@ -62,6 +72,18 @@ def test_images_and_doses_match(skiagram, scenes, name):
         two_sigma = np.fromfile(skiagram.folder / "six_voxels_dose.dat_PercentRelError2sigma.raw", np.float32)
         print("voxel doses differ by", np.round(100 * (doses / SIX_DOSES - 1), 3), "%")
         assert np.all(np.abs(doses / SIX_DOSES - 1) < 0.005 + 2 * two_sigma / 100)
+
+
+def test_the_breast_matches_version_15b(skiagram, scenes):
+    histories = run_deck(skiagram, scenes("breast"), 2e7)["histories"]
+    ours, theirs = breast_blocks(skiagram.folder / "breast_image.raw"), expected_breast_blocks()
+    lit = theirs[0] > 5000
+    ratios = ours[:, lit] * BREAST_HISTORIES / histories / theirs[:, lit]
+    sums = ours[:, lit].sum(axis=1) * BREAST_HISTORIES / histories / theirs[:, lit].sum(axis=1)
+    print("\nbreast: primary and scatter differ by", np.round(100 * (sums - 1), 3), "% in sum, and by")
+    print(np.round(100 * np.abs(ratios - 1).max(axis=1), 2), "% in the worst lit block")
+    assert np.all(np.abs(sums - 1) < [0.01, 0.03])
+    assert np.all(breast_excess(ours, theirs, histories) < [0.01, 0.03])
 
 
 def test_the_scan_writes_every_view_and_starts_as_the_thorax(skiagram, scenes):

@@ -11,7 +11,8 @@ namespace {
 std::shared_ptr<const ImageSnapshot> with_values(const ImageSnapshot& like,
                                                  const std::vector<float>& values) {
   return std::make_shared<ImageSnapshot>(like.revision, like.choice, like.mode, like.view_number, like.view,
-                                         like.histories, Buffer<float>(Device{}, values), like.range);
+                                         like.histories, Buffer<float>(Device{}, values), like.range,
+                                         like.unit, like.is_attenuation, like.equivalent_mas);
 }
 
 void compare(Picture& picture, const ImageSnapshot& pinned, bool as_ratio) {
@@ -42,16 +43,20 @@ std::shared_ptr<const ImageSnapshot> pinned_copy(const ImageSnapshot& image) {
 Picture picture_of(const std::shared_ptr<const ImageSnapshot>& image, bool logarithmic,
                    const std::shared_ptr<const ImageSnapshot>& pinned, Comparison comparison) {
   if (!image) return {};
-  const bool is_signal = image->choice.quantity == ImageQuantity::mean;
+  const bool is_signal =
+      image->choice.quantity == ImageQuantity::mean || image->choice.quantity >= ImageQuantity::signal;
   Picture picture{image,
                   nullptr,
                   {is_signal ? ColourMap::radiograph : ColourMap::heat,
                    {is_signal ? image->range.low : 0, image->range.high},
                    is_signal && logarithmic},
-                  qt(unit_of(image->choice.quantity)),
+                  qt(image->unit),
                   image->mode == ImageMode::expected ? "Expected" : "Exposure"};
+  if (image->is_attenuation) picture.shading = {ColourMap::grey, {0, image->range.high}, false};
+  if (image->mode == ImageMode::exposure && image->equivalent_mas)
+    picture.caption += QString(", as noisy as %1 mAs").arg(*image->equivalent_mas, 0, 'g', 2);
   if (!pinned || comparison == Comparison::off) return picture;
-  if (pinned->choice != image->choice) {
+  if (pinned->choice != image->choice || pinned->unit != image->unit) {
     picture.caption += "; another kind of image is pinned";
   } else if (comparison == Comparison::side_by_side) {
     picture.beside = pinned;

@@ -1,41 +1,17 @@
 #include "ui/image/image_panel.hpp"
 
-#include <QComboBox>
 #include <QMenu>
 #include <utility>
 
+#include "ui/image/image_choice_box.hpp"
 #include "ui/support/widgets.hpp"
 
 namespace skiagram::ui {
-namespace {
 
-struct NamedChoice {
-  const char* name;
-  ImageChoice choice;
-};
-
-constexpr std::array<NamedChoice, 9> kChoices{
-    {{"Total", {kAllClasses}},
-     {"Primary", {only(ImageClass::primary)}},
-     {"All scatter", {kScatterClasses}},
-     {"Single Compton", {only(ImageClass::compton)}},
-     {"Single Rayleigh", {only(ImageClass::rayleigh)}},
-     {"Fluorescence", {only(ImageClass::fluorescence)}},
-     {"Multiple scatter", {only(ImageClass::multiple)}},
-     {"Scatter / primary", {kScatterClasses, ImageQuantity::over_primary}},
-     {"Error of the total", {kAllClasses, ImageQuantity::relative_error}}}};
-
-}  // namespace
-
-ImagePanel::ImagePanel(Simulation& simulation, Measurements& measurements)
+ImagePanel::ImagePanel(Document& document, Simulation& simulation, Measurements& measurements)
     : simulation_(&simulation), view_(new ImageView(measurements)) {
   QToolBar* bar = frame_with_toolbar(this, "Detector", view_);
-  auto* choices = new QComboBox;
-  choices->setObjectName("image choice");
-  for (const NamedChoice& entry : kChoices) choices->addItem(entry.name);
-  connect(choices, &QComboBox::currentIndexChanged, this,
-          [this](int index) { simulation_->set_image_choice(kChoices.at(index).choice); });
-  bar->addWidget(choices);
+  add_image_choices(bar, document, simulation);
   add_tools(bar,
             {{"pointer", "Pan. The right button sets the window and level", ""},
              {"region", "Measure a region", ""},

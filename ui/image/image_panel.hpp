@@ -11,7 +11,7 @@ namespace skiagram::ui {
 // The image view with its controls.
 class ImagePanel : public QWidget {
  public:
-  ImagePanel(Simulation& simulation, Measurements& measurements);
+  ImagePanel(Document& document, Simulation& simulation, Measurements& measurements);
 
   ImageView& view() const { return *view_; }
 

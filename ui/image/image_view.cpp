@@ -84,7 +84,7 @@ QRectF ImageView::area(bool of_beside) const {
 
 QRectF ImageView::placed(const ImageSnapshot& image, const QRectF& within) const {
   const ViewGeometry& view = image.view;
-  const QSizeF mm(view.columns * length(view.column_step), view.rows * length(view.row_step));
+  const QSizeF mm(view.columns * view.column_mm(), view.rows * view.row_mm());
   QRectF place({}, mm.scaled(within.size() - QSizeF(8, 8), Qt::KeepAspectRatio) * zoom_);
   place.moveCenter(within.center() + pan_);
   return place;

@@ -105,8 +105,9 @@ void Document::set_project(Project project) {
   const auto is_gone = [this](std::string_view table, std::size_t count) {
     return selected_in(table) >= std::optional(count);
   };
-  const bool lost_selection =
-      is_gone("bodies", project_.bodies.size()) || is_gone("materials", project_.materials.size());
+  const bool lost_selection = is_gone("bodies", project_.bodies.size()) ||
+                              is_gone("materials", project_.materials.size()) ||
+                              is_gone("meters", project_.meters.size());
   if (lost_selection) selection_ = "source";
   Q_EMIT changed();
   if (lost_selection) Q_EMIT selection_changed();

@@ -4,12 +4,32 @@
 
 namespace skiagram::ui {
 
+namespace {
+
+void scale(DoseSnapshot& dose, double photons) {
+  dose.is_per_photon = false;
+  for (std::vector<float>* values : {&dose.mgy.means, &dose.mgy.errors}) {
+    for (float& value : *values) value = static_cast<float>(value * photons);
+  }
+  dose.reference_mgy = static_cast<float>(dose.reference_mgy * photons);
+  for (MeterReading& meter : dose.meters) meter.kerma_mgy = meter.kerma_mgy * photons;
+  if (!dose.table) return;
+  for (std::vector<DoseRow>* rows : {&dose.table->bodies, &dose.table->materials}) {
+    for (DoseRow& row : *rows) row.energy_kev = row.energy_kev * photons;
+  }
+  if (auto& gland = dose.table->glandular) gland->energy_kev = gland->energy_kev * photons;
+}
+
+}  // namespace
+
 EnergySample::EnergySample(Revision of, std::shared_ptr<const Scene> in, const PhotonSolver& solver,
-                           std::uint64_t most_voxels)
+                           double of_photons, std::uint64_t most_voxels)
     : revision(of),
       scene(std::move(in)),
       histories(solver.dose().histories()),
-      spectrum(solver.spectrum().read()) {
+      spectrum(solver.spectrum().read()),
+      meters(solver.meters()),
+      photons(of_photons) {
   const DoseTally& tally = solver.dose();
   if (scene->project.dose.by_material) regions = tally.region_energies();
   const std::optional<DoseGrid>& grid = scene->dose_grid;
@@ -18,12 +38,17 @@ EnergySample::EnergySample(Revision of, std::shared_ptr<const Scene> in, const P
   voxels = tally.voxel_energies(binning);
 }
 
-std::shared_ptr<const DoseSnapshot> dose_of_outcome(Revision revision, std::uint64_t histories,
-                                                    Outcome outcome) {
+std::shared_ptr<const DoseSnapshot> stored_dose(Revision revision, const StoredResult& result,
+                                                const Project& project, const Scene* scene) {
+  Outcome outcome = result.outcome();
   const float reference = reference_dose(outcome.dose_mgy.means, outcome.voxel_masses_g);
-  return std::make_shared<DoseSnapshot>(revision, histories, std::move(outcome.spectrum),
-                                        std::move(outcome.table), std::move(outcome.dose_mgy),
-                                        outcome.dose_to_world, reference);
+  auto dose = std::make_shared<DoseSnapshot>(
+      revision, result.progress().histories, std::move(outcome.spectrum), std::move(outcome.table),
+      std::move(outcome.dose_mgy), outcome.dose_to_world, reference, std::move(outcome.meters));
+  if (project.exposure.scale != ExposureScale::photon)
+    scale(*dose, scene != nullptr ? scene->photons() : result.photons());
+  if (scene != nullptr) dose->exposure = exposure_figures(*scene);
+  return dose;
 }
 
 std::shared_ptr<const DoseSnapshot> DosePreview::develop(EnergySample sample) {
@@ -37,7 +62,7 @@ std::shared_ptr<const DoseSnapshot> DosePreview::develop(EnergySample sample) {
       return std::make_shared<std::vector<double>>(
           region_masses(*scene.geometry, scene.inventory.regions.size()));
     });
-    dose->table = tabulate_dose(scene.inventory, *sample.regions, *masses);
+    dose->table = tabulate_dose(scene, *sample.regions, *masses);
   }
   if (const auto& grid = scene.dose_grid) {
     const auto masses = voxel_masses_.get({scene.geometry, *grid, sample.binning}, [&] {
@@ -47,6 +72,9 @@ std::shared_ptr<const DoseSnapshot> DosePreview::develop(EnergySample sample) {
     dose->to_world = grid->to_world() * Frame::scaling(Vec3{1, 1, 1} * sample.binning);
     dose->reference_mgy = reference_dose(dose->mgy.means, *masses);
   }
+  dose->meters = std::move(sample.meters);
+  dose->exposure = exposure_figures(scene);
+  if (scene.is_scaled()) scale(*dose, sample.photons);
   return dose;
 }
 

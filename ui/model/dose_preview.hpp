@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "engine/core/memo.hpp"
+#include "engine/io/stored_result.hpp"
 #include "engine/run/result.hpp"
 #include "ui/model/snapshot.hpp"
 
@@ -17,14 +18,17 @@ struct EnergySample {
   std::optional<RegionEnergies> regions;
   std::uint32_t binning = 1;
   EstimateGrid voxels;
+  std::vector<MeterReading> meters;
+  double photons;  // what to scale them all by
 
   // Reduces a large grid on the device, to at most `most_voxels`.
-  EnergySample(Revision of, std::shared_ptr<const Scene> in, const PhotonSolver& solver,
+  EnergySample(Revision of, std::shared_ptr<const Scene> in, const PhotonSolver& solver, double of_photons,
                std::uint64_t most_voxels);
 };
 
-std::shared_ptr<const DoseSnapshot> dose_of_outcome(Revision revision, std::uint64_t histories,
-                                                    Outcome outcome);
+// Scaled as the scene says, or as the result was stored if there is none.
+std::shared_ptr<const DoseSnapshot> stored_dose(Revision revision, const StoredResult& result,
+                                                const Project& project, const Scene* scene);
 
 // Keeps the masses for as long as the geometry stays the same.
 class DosePreview {

@@ -6,6 +6,7 @@
 
 #include "engine/core/text.hpp"
 #include "engine/project/schema.hpp"
+#include "engine/project/validate_scanner.hpp"
 #include "ui/support/text.hpp"
 
 namespace skiagram::ui {
@@ -29,12 +30,24 @@ void with_selected(Document& document, Act act) {
     act(&Project::bodies, "bodies", *body);
   } else if (const auto material = document.selected_in("materials")) {
     act(&Project::materials, "materials", *material);
+  } else if (const auto meter = document.selected_in("meters")) {
+    act(&Project::meters, "meters", *meter);
   }
 }
 
 void rename_material(Project& project, const std::string& old_name, const std::string& name) {
   const auto follow = [&](std::string& use) { use = lower_case(use) == lower_case(old_name) ? name : use; };
-  follow(project.surroundings);
+  const auto follow_keys = [&](Fractions& amounts) {
+    Fractions renamed;
+    for (const auto& [part, amount] : amounts)
+      renamed[lower_case(part) == lower_case(old_name) ? name : part] += amount;
+    amounts = renamed;
+  };
+  for (std::string* use : {&project.surroundings, &project.bowtie.material, &project.grid.strip_material,
+                           &project.grid.interspace, &project.sensor.material, &project.sensor.cover,
+                           &project.dose.glandular_tissue})
+    follow(*use);
+  follow_keys(project.source.filters_mm);
   for (Body& body : project.bodies) {
     follow(body.material);
     std::ranges::for_each(body.materials, follow);
@@ -42,10 +55,7 @@ void rename_material(Project& project, const std::string& old_name, const std::s
   for (Material& material : project.materials) {
     if (material.name == name) continue;
     follow(material.contrast_agent);
-    Fractions parts;
-    for (const auto& [part, fraction] : material.mass_fractions)
-      parts[lower_case(part) == lower_case(old_name) ? name : part] += fraction;
-    material.mass_fractions = parts;
+    follow_keys(material.mass_fractions);
   }
 }
 
@@ -62,6 +72,23 @@ void keep_one_definition(const Material& old, Material& m) {
   if (m.mcgpu_file == old.mcgpu_file) m.mcgpu_file.clear();
 }
 
+// Another kind of spectrum or anode gets settings that it can run with.
+void keep_source_workable(const Source& old, Project& project) {
+  Source& source = project.source;
+  if (source.anode != old.anode && !voltage_fault(source.anode, source.kv).empty()) source.kv = 28;
+  if (source.spectrum == old.spectrum) return;
+  if (source.spectrum == SpectrumKind::table && source.weights.empty()) {
+    source.energies_kev = {source.energy_kev};
+    source.weights = {1};
+  }
+  // The tube's own filter comes and goes with it.
+  const Fractions usual{{"Al", 2.5}};
+  if (source.spectrum == SpectrumKind::tube && source.filters_mm.empty()) source.filters_mm = usual;
+  if (source.spectrum != SpectrumKind::tube && source.filters_mm == usual) source.filters_mm.clear();
+  if (!source.has_anode() && source.output_ugy_per_mas == 0 && project.exposure.scale == ExposureScale::mas)
+    project.exposure.scale = ExposureScale::photon;
+}
+
 // Such as "Step wedge", from the schema's word for it.
 std::string name_from(Body body, std::string_view key) {
   std::string name = std::get<std::string>(describe(body, 0).field(key).get());
@@ -75,6 +102,9 @@ std::string name_from(Body body, std::string_view key) {
 
 Project new_project() {
   Project project;
+  project.source.spectrum = SpectrumKind::tube;
+  keep_source_workable({}, project);
+  project.exposure.scale = ExposureScale::mas;
   project.detector.image_mode = ImageMode::expected;
   project.detector.pixels = {400, 400};
   project.run.error_percent = 0.3;
@@ -96,11 +126,7 @@ void set_field(Document& document, const std::string& section, std::string_view 
     if (!old.dose.volume.empty() && old.dose.volume == old.bodies[i].name && section != "dose")
       next.dose.volume = next.bodies[i].name;
   }
-  if (next.source.spectrum != old.source.spectrum && next.source.spectrum == SpectrumKind::table &&
-      next.source.weights.empty()) {
-    next.source.energies_kev = {next.source.energy_kev};
-    next.source.weights = {1};
-  }
+  keep_source_workable(old.source, next);
   document.edit("Change " + qt(field.label()).toLower(), [&](Project& project) { project = next; });
 }
 
@@ -111,6 +137,11 @@ void add_body(Document& document, Body body) {
 void add_material(Document& document, Material material) {
   insert_named(document, &Project::materials, "materials", std::move(material),
                document.project().materials.size());
+}
+
+void add_meter(Document& document, MeterShape shape) {
+  Meter meter{.name = "Meter", .shape = shape};
+  insert_named(document, &Project::meters, "meters", std::move(meter), document.project().meters.size());
 }
 
 Body new_solid(BodyShape shape) {

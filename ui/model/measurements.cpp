@@ -53,7 +53,7 @@ std::vector<RegionFigures> Measurements::region_figures(const ImageSnapshot& ima
 std::vector<QPointF> Measurements::profile(const ImageSnapshot& image) const {
   const ViewGeometry& view = image.view;
   const QLineF line = line_.value_or(QLineF(0.5, view.rows / 2.0, view.columns - 0.5, view.rows / 2.0));
-  const double length_mm = length(view.column_step * line.dx() + view.row_step * line.dy());
+  const double length_mm = std::hypot(view.column_mm() * line.dx(), view.row_mm() * line.dy());
   const int steps = std::max(1, qRound(std::max(std::abs(line.dx()), std::abs(line.dy()))));
   const std::vector<float> values = image.values.download();
   std::vector<QPointF> points;

@@ -8,10 +8,11 @@ Simulation::Simulation(Document& document, std::filesystem::path scratch_folder)
     : document_(&document),
       worker_([this] { QMetaObject::invokeMethod(this, &Simulation::receive, Qt::QueuedConnection); }) {
   orders_.scratch_folder = std::move(scratch_folder);
-  connect(&document, &Document::changed, this, [this] { restart(live_, false, document_->stored_result()); });
+  connect(&document, &Document::changed, this, &Simulation::follow_edit);
   connect(&document, &Document::loaded, this, [this] {
     first_of_document_ = orders_.revision + 1;
     ++orders_.document;
+    orders_.project.reset();
     orders_.view = 0;
     status_.scene.reset();
     image_.reset();
@@ -22,7 +23,7 @@ Simulation::Simulation(Document& document, std::filesystem::path scratch_folder)
 
 void Simulation::run() {
   if (is_previewing() || state() == RunState::finished || has_given_up()) {
-    restart(true, view_range(document_->project().scan).count() > 1);
+    restart(true, view_range(scan()).count() > 1);
   } else {
     orders_.running = true;
     worker_.order(orders_);
@@ -56,9 +57,8 @@ void Simulation::set_device(const DeviceRequest& device) {
   if (orders_.project) restart(live_);
 }
 
-void Simulation::set_image_choice(const ImageChoice& choice) {
-  orders_.choice = choice;
-  worker_.order(orders_);
+void Simulation::set_image_choice(const ImageRequest& choice) {
+  if (std::exchange(orders_.choice, choice) != choice && !is_ordering_) worker_.order(orders_);
 }
 
 void Simulation::set_view(std::uint32_t view) {
@@ -74,6 +74,13 @@ std::uint32_t Simulation::view() const {
   return is_scanning() && image_ && is_current(image_->revision) ? image_->view_number : orders_.view;
 }
 
+Scan Simulation::scan() const {
+  Scan scan = document_->project().scan;
+  if (status_.scene && status_.scene->project.scan.poses_file == scan.poses_file)
+    scan.poses = status_.scene->project.scan.poses;
+  return scan;
+}
+
 bool Simulation::settled() const {
   if (state() == RunState::finished)
     return dose_ && is_current(dose_->revision) && dose_->histories == status_.progress.histories;
@@ -84,14 +91,26 @@ bool Simulation::has_given_up() const {
   return state() == RunState::invalid || state() == RunState::failed || state() == RunState::cancelled;
 }
 
+void Simulation::follow_edit() {
+  if (orders_.project && !needs_new_run(*orders_.project, document_->project())) return order_revision();
+  restart(live_, false, document_->stored_result());
+}
+
 void Simulation::restart(bool running, bool whole_scan, std::shared_ptr<const StoredResult> stored) {
-  const ViewRange views = view_range(document_->project().scan);
-  orders_.view = std::max(std::min(orders_.view, views.end - 1), views.first);
+  orders_.view = nearest_view(scan(), orders_.view);
   orders_.whole_scan = whole_scan;
   orders_.stored = std::move(stored);
+  orders_.run_revision = orders_.revision + 1;
+  orders_.running = running;
+  order_revision();
+}
+
+void Simulation::order_revision() {
+  is_ordering_ = true;
+  Q_EMIT about_to_order();
+  is_ordering_ = false;
   ++orders_.revision;
   orders_.project = std::make_shared<Project>(document_->project());
-  orders_.running = running;
   orders_.may_read_voxels = true;
   worker_.order(orders_);
   Q_EMIT status_changed();

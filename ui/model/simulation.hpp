@@ -27,15 +27,18 @@ class Simulation : public QObject {
   bool live() const { return live_; }
   void set_live(bool live);
   void set_device(const DeviceRequest& device);
-  void set_image_choice(const ImageChoice& choice);
+  void set_image_choice(const ImageRequest& choice);
 
   void set_view(std::uint32_t view);
   std::uint32_t view() const;
+
+  // The project's, with its poses if they have been read.
+  Scan scan() const;
   bool has_all_views() const { return is_current(status_.revision) && status_.has_all_views; }
   bool is_scanning() const { return orders_.whole_scan && !has_all_views() && !has_given_up(); }
   bool shows_saved_result() const { return orders_.stored != nullptr; }
   bool is_previewing() const {
-    return view_range(document_->project().scan).count() > 1 && !orders_.whole_scan && !shows_saved_result();
+    return view_range(scan()).count() > 1 && !orders_.whole_scan && !shows_saved_result();
   }
   std::future<void> save_result(const std::filesystem::path& file) { return worker_.save_result(file); }
   Revision revision() const { return orders_.revision; }
@@ -52,6 +55,9 @@ class Simulation : public QObject {
   bool settled() const;
 
  Q_SIGNALS:
+  // The last moment to fit the choice of image to an edited project.
+  void about_to_order();
+
   void status_changed();
   void reading_changed();
   void scene_changed();
@@ -60,6 +66,8 @@ class Simulation : public QObject {
 
  private:
   void restart(bool running, bool whole_scan = false, std::shared_ptr<const StoredResult> stored = nullptr);
+  void follow_edit();
+  void order_revision();
   void receive();
   bool has_given_up() const;
 
@@ -67,6 +75,7 @@ class Simulation : public QObject {
   Orders orders_;
   Revision first_of_document_ = 0;
   bool live_ = true;
+  bool is_ordering_ = false;
   StatusSnapshot status_;
   std::optional<FileProgress> reading_;
   std::shared_ptr<const ImageSnapshot> image_;

@@ -9,6 +9,7 @@
 
 #include "engine/analysis/display_range.hpp"
 #include "engine/analysis/dose.hpp"
+#include "engine/analysis/exposure_report.hpp"
 #include "engine/core/errors.hpp"
 #include "engine/run/run.hpp"
 
@@ -17,27 +18,18 @@ namespace skiagram::ui {
 
 using Revision = std::uint64_t;
 
-struct ImageChoice {
-  ClassSet classes = kAllClasses;
-  ImageQuantity quantity = ImageQuantity::mean;
-
-  bool operator==(const ImageChoice&) const = default;
-};
-
-inline std::string_view unit_of(ImageQuantity quantity) {
-  if (quantity == ImageQuantity::relative_error) return "relative standard error";
-  return quantity == ImageQuantity::over_primary ? "scatter / primary" : "keV/mm² per photon";
-}
-
 struct ImageSnapshot {
   Revision revision = 0;
-  ImageChoice choice;
+  ImageRequest choice;
   ImageMode mode = ImageMode::exposure;
   std::uint32_t view_number = 0;
   ViewGeometry view;
   std::uint64_t histories = 0;
   Buffer<float> values;  // on the device that made them
   DisplayRange range;
+  std::string unit;
+  bool is_attenuation = false;           // rather than signal: more of it means more matter
+  std::optional<double> equivalent_mas;  // whose quantum noise an exposure has
 };
 
 struct DoseSnapshot {
@@ -48,6 +40,11 @@ struct DoseSnapshot {
   EstimateGrid mgy;         // binned if large; empty without a grid
   Frame to_world;           // from its voxel coordinates
   float reference_mgy = 0;  // a high dose that is not set by noise
+  std::vector<MeterReading> meters;
+  std::vector<Figure> exposure;
+  bool is_per_photon = true;  // otherwise doses and meters are for the project's exposure
+
+  const char* per() const { return is_per_photon ? " per photon" : ""; }
 };
 
 enum class RunState : std::uint8_t {

@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "engine/io/hdf5_result.hpp"
+#include "engine/photon/detector/signal.hpp"
 #include "engine/project/validate.hpp"
+#include "engine/run/exposure.hpp"
 #include "engine/run/scene_checks.hpp"
 
 namespace skiagram::ui {
@@ -24,8 +26,23 @@ struct ReadingCancelled : std::exception {};
 std::shared_ptr<const Scene> only_one_view(const Scene& scene, std::uint32_t view) {
   auto preview = std::make_shared<Scene>(scene);
   Project& project = preview->project;
-  if (project.scan.path != ScanPath::single) project.scan.first_view = project.scan.last_view = view;
+  if (project.scan.path != ScanPath::single)
+    project.scan.first_view = project.scan.last_view = nearest_view(project.scan, view);
   return preview;
+}
+
+std::string unit_of(ImageQuantity quantity, const Project& project) {
+  switch (quantity) {
+    case ImageQuantity::relative_error: return "relative standard error";
+    case ImageQuantity::over_primary: return "scatter / primary";
+    case ImageQuantity::corrected:
+      return project.detector.correction == Correction::log ? "−ln(signal / air)" : "signal / air";
+    case ImageQuantity::signal:
+    case ImageQuantity::air:
+      return signal_unit(project.sensor) +
+             (project.exposure.scale == ExposureScale::photon ? " per photon" : "");
+    default: return raw_unit(project.sensor).replace(raw_unit(project.sensor).size() - 1, 1, "² per photon");
+  }
 }
 
 }  // namespace
@@ -87,13 +104,16 @@ void Worker::work(const std::stop_token& stop) {
 
 void Worker::follow(Orders next) {
   const bool is_edit = next.revision != orders_.revision;
+  const bool keeps_tallies = is_edit && next.run_revision == orders_.run_revision && (run_ || stored_);
   if (next.document != orders_.document) status_.scene.reset();
   orders_ = std::move(next);
-  if (is_edit) restart();
+  if (is_edit) keeps_tallies ? rescale() : restart();
+  if (has_bad_scale_) return publish_status();
   if (!has_batches()) check_set_up_once();
-  if (is_edit && has_batches()) return;  // The first picture follows at once, with the status.
+  if (is_edit && !keeps_tallies && has_batches())
+    return;  // The first picture follows at once, with the status.
   if (stored_ || (run_ && run_->progress().histories > 0)) publish_image();
-  if (run_ && run_->progress().histories > 0 && !orders_.running) publish_dose();
+  if (run_ && run_->progress().histories > 0 && (!orders_.running || keeps_tallies)) publish_dose();
   publish_status();
 }
 
@@ -105,6 +125,7 @@ void Worker::restart() {
   status_.progress = {};
   status_.relative_error = 0;
   checked_ = true;
+  has_bad_scale_ = false;
   // Warnings stay until they are checked again, so that they do not flicker during a drag.
   std::erase_if(status_.problems, [](const Problem& problem) { return problem.severity == Severity::error; });
   if (std::vector<Problem> errors = validate(*orders_.project); !errors.empty()) {
@@ -117,16 +138,39 @@ void Worker::restart() {
     status_.state = RunState::finished;
     status_.progress = stored_->progress();
     status_.relative_error = stored_->relative_error();
-    publish_image();
-    const auto dose = dose_of_outcome(orders_.revision, status_.progress.histories, stored_->outcome());
-    post([&](News& news) { news.dose = dose; });
+    status_.scene.reset();
+    show_stored(nullptr);
   }
   since_preparing_ = {};
   status_.scene = preparer_.prepare(*orders_.project);
   checked_ = false;
-  if (stored_) return;
+  if (stored_) return show_stored(status_.scene.get());
   if (orders_.running) begun_ = orders_.revision;
   load_solver();
+}
+
+void Worker::rescale() {
+  status_.revision = orders_.revision;
+  try {
+    status_.scene = preparer_.prepare(*orders_.project);
+  } catch (const InputError& error) {
+    has_bad_scale_ = true;
+    status_.problems = {error.problem()};
+    return;
+  }
+  has_bad_scale_ = false;
+  checked_ = false;
+  begun_ = orders_.revision;
+  if (run_)
+    solver_->rescale(orders_.whole_scan ? status_.scene : only_one_view(*status_.scene, solver_->view()));
+  if (!run_) status_.state = RunState::finished;
+  if (!run_) show_stored(status_.scene.get());
+}
+
+void Worker::show_stored(const Scene* scene) {
+  publish_image();
+  const auto dose = stored_dose(orders_.revision, *stored_, *orders_.project, scene);
+  post([&](News& news) { news.dose = dose; });
 }
 
 // An edit that still needs the file lets the reading go on, so that it does not start again.
@@ -213,8 +257,9 @@ void Worker::check_set_up_once() {
 }
 
 void Worker::write_result(const std::filesystem::path& file) {
+  if (has_bad_scale_) throw RunError("The project has an error. Mend it, and save the result again.");
   if (stored_) {
-    stored_->save_copy(*orders_.project, file);
+    stored_->save_copy(*orders_.project, status_.scene.get(), file);
     return;
   }
   if (!run_ || run_->progress().histories == 0 || scan_writer_)
@@ -245,6 +290,7 @@ void Worker::publish_status() {
     if (orders_.running) status_.state = RunState::running;
     if (run_->finished()) status_.state = RunState::finished;
   }
+  if (has_bad_scale_) status_.state = RunState::invalid;
   post([this](News& news) {
     news.status = status_;
     news.reading.reset();
@@ -257,29 +303,37 @@ void Worker::publish_image() {
       std::ranges::find_if(image_pool_, [](const auto& snapshot) { return snapshot.use_count() == 1; });
   if (free == image_pool_.end()) free = image_pool_.insert(free, std::make_shared<ImageSnapshot>());
   ImageSnapshot& snapshot = **free;
-  const Project& project = *orders_.project;
-  const auto [classes, quantity] = orders_.choice;
+  const Scene* scene = status_.scene.get();
+  const Project& project = scene != nullptr ? scene->project : *orders_.project;
   snapshot.revision = orders_.revision;
   snapshot.choice = orders_.choice;
   snapshot.mode = project.detector.image_mode;
   if (stored_) {
-    const ViewRange range = view_range(project.scan);
+    const ViewRange range = stored_->views();
     snapshot.view_number = std::clamp(orders_.view, range.first, range.end - 1);
-    snapshot.histories = stored_->progress().histories / range.count();
-    snapshot.values =
-        Buffer<float>(Device{}, stored_->image(snapshot.view_number - range.first, classes, quantity));
+    snapshot.histories = stored_->histories(snapshot.view_number);
+    snapshot.values = Buffer<float>(Device{}, stored_->image(snapshot.view_number, orders_.choice, scene));
   } else {
     snapshot.view_number = solver_->view();
     snapshot.histories = solver_->image().histories();
-    solver_->image().develop(classes, quantity, snapshot.values);
+    solver_->develop(orders_.choice, snapshot.values);
   }
   snapshot.view = view_geometry(project, snapshot.view_number);
+  snapshot.unit = unit_of(orders_.choice.quantity, project);
+  snapshot.is_attenuation =
+      orders_.choice.quantity == ImageQuantity::corrected && project.detector.correction == Correction::log;
+  snapshot.equivalent_mas =
+      scene != nullptr ? equivalent_mas(*scene->source, {snapshot.view_number, snapshot.view_number + 1},
+                                        static_cast<double>(snapshot.histories))
+                       : std::nullopt;
   snapshot.range = display_range(snapshot.values.download());
   post([&](News& news) { news.image = *free; });
 }
 
 void Worker::publish_dose() {
-  EnergySample sample(orders_.revision, status_.scene, *solver_,
+  // A scan's dose grows with its views.
+  const double photons = solver_->scene().photons() * (orders_.whole_scan ? run_->progress().fraction : 1);
+  EnergySample sample(orders_.revision, status_.scene, *solver_, photons,
                       run_->finished() ? kMostFinalVoxels : kMostPreviewVoxels);
   // Weighing the bodies can take a second, so it happens beside transport.
   dose_job_ = std::async(std::launch::async,

@@ -17,8 +17,9 @@ namespace skiagram::ui {
 
 // All that the window wants of the worker. Only the latest orders count.
 struct Orders {
-  Revision revision = 0;  // a new one starts afresh
-  int document = 0;       // changes when another project is opened
+  Revision revision = 0;
+  Revision run_revision = 0;  // the last that starts afresh; later ones only change the scale
+  int document = 0;           // changes when another project is opened
   std::shared_ptr<const Project> project;
   std::shared_ptr<const StoredResult> stored;  // shown in place of a run
   DeviceRequest device;
@@ -26,7 +27,7 @@ struct Orders {
   bool may_read_voxels = true;
   bool whole_scan = false;  // otherwise only `view` is simulated
   std::uint32_t view = 0;
-  ImageChoice choice;
+  ImageRequest choice;
   std::filesystem::path scratch_folder;  // for a scan's views, which need not fit in memory
 };
 
@@ -55,9 +56,11 @@ class Worker {
 
  private:
   void work(const std::stop_token& stop);
-  bool has_batches() const { return orders_.running && run_ && !run_->finished(); }
+  bool has_batches() const { return orders_.running && run_ && !run_->finished() && !has_bad_scale_; }
   void follow(Orders next);
   void restart();
+  void rescale();
+  void show_stored(const Scene* scene);
   void watch_reading(const std::filesystem::path& file, double share);
   void load_solver();
   void advance();
@@ -85,6 +88,7 @@ class Worker {
   Orders orders_;
   StatusSnapshot status_;
   bool checked_ = true;
+  bool has_bad_scale_ = false;  // the tallies are kept until it is mended
   std::optional<Hardware> hardware_;
   std::stop_token stop_;
   Preparer preparer_;

@@ -2,24 +2,68 @@
 
 #include <QHeaderView>
 
+#include "engine/analysis/exposure_report.hpp"
 #include "engine/core/text.hpp"
 #include "ui/support/text.hpp"
 
 namespace skiagram::ui {
 namespace {
 
-void show_rows(QTreeWidgetItem* folder, const std::vector<DoseRow>& rows) {
+struct Row {
+  std::string name;
+  double mass_g;  // 0 for none
+  Estimate value;
+  std::string unit;
+};
+
+std::vector<Row> rows_of(const std::vector<DoseRow>& doses) {
+  std::vector<Row> rows;
+  rows.reserve(doses.size());
+  for (const DoseRow& dose : doses) rows.push_back({dose.name, dose.mass_g, dose.dose_mgy(), "mGy"});
+  return rows;
+}
+
+struct Folder {
+  const char* title;
+  const char* kind;
+};
+
+constexpr std::array<Folder, 5> kFolders{{{"Mean glandular dose", "glandular"},
+                                          {"Air kerma in meters", "meter"},
+                                          {"By body", "body"},
+                                          {"By material", "material"},
+                                          {"Exposure, all views", "exposure"}}};
+
+std::array<std::vector<Row>, kFolders.size()> contents(const Simulation& simulation) {
+  std::array<std::vector<Row>, kFolders.size()> all;
+  const auto& dose = simulation.dose();
+  if (!dose) return all;
+  for (const MeterReading& meter : dose->meters) all[1].push_back({meter.name, 0, meter.kerma_mgy, "mGy"});
+  if (const auto& table = dose->table) {
+    if (table->glandular) all[0] = rows_of({*table->glandular});
+    all[2] = rows_of(table->bodies);
+    all[3] = rows_of(table->materials);
+  }
+  for (const Figure& figure : dose->exposure) all[4].push_back({figure.label, 0, figure.value, figure.unit});
+  return all;
+}
+
+QString value_text(const Row& row) {
+  if (row.unit == "mGy") return qt(format_si(row.value.mean / 1000, "Gy"));
+  if (row.unit.empty()) return qt(format_count(row.value.mean));
+  return QString::number(row.value.mean, 'g', 3) + " " + qt(row.unit).replace("Gy cm2", "Gy·cm²");
+}
+
+void show_rows(QTreeWidgetItem* folder, const std::vector<Row>& rows) {
   const auto count = static_cast<int>(rows.size());
   while (folder->childCount() > count) delete folder->child(count);
   for (int i = 0; i < count; ++i) {
-    const DoseRow& row = rows[i];
+    const Row& row = rows[i];
     QTreeWidgetItem* item = i < folder->childCount() ? folder->child(i) : new QTreeWidgetItem(folder);
-    const Estimate dose = row.dose_mgy();
-    const QStringList cells{
-        qt(row.name), qt(format_si(row.mass_g, "g")), qt(format_si(dose.mean / 1000, "Gy")),
-        dose.mean > 0
-            ? QString("%1 %").arg(100 * dose.relative_error(), 0, 'g', dose.relative_error() < 0.1 ? 2 : 3)
-            : "–"};
+    const double error = row.value.relative_error();
+    const QStringList cells{qt(row.name), row.mass_g > 0 ? qt(format_si(row.mass_g, "g")) : "",
+                            value_text(row),
+                            error > 0 ? QString("%1 %").arg(100 * error, 0, 'g', error < 0.1 ? 2 : 3) : "–"};
     for (int column = 0; column < cells.size(); ++column) {
       item->setText(column, cells[column]);
       if (column > 0) item->setTextAlignment(column, Qt::AlignRight | Qt::AlignVCenter);
@@ -30,18 +74,18 @@ void show_rows(QTreeWidgetItem* folder, const std::vector<DoseRow>& rows) {
 
 }  // namespace
 
-DoseTableView::DoseTableView(Simulation& simulation) {
-  setHeaderLabels({"", "Mass", "Dose/photon", "Error"});
+DoseTableView::DoseTableView(Simulation& simulation) : simulation_(&simulation) {
+  setHeaderLabels({"", "Mass", "Dose", "Error"});
   setAlternatingRowColors(true);
   setUniformRowHeights(true);
   setIndentation(12);
   header()->setStretchLastSection(false);
   header()->setDefaultAlignment(Qt::AlignRight);
   header()->setSectionResizeMode(0, QHeaderView::Stretch);
-  for (const auto& [column, letters] : {std::pair{1, 11}, {2, 15}, {3, 12}})
+  for (const auto& [column, letters] : {std::pair{1, 11}, {2, 17}, {3, 11}})
     header()->resizeSection(column, letters * fontMetrics().averageCharWidth());
-  auto* bodies = new QTreeWidgetItem(this, {"By body"});
-  auto* materials = new QTreeWidgetItem(this, {"By material"});
+  for (const Folder& folder : kFolders)
+    (new QTreeWidgetItem(this, {folder.title}))->setFirstColumnSpanned(true);
   auto* note = new QTreeWidgetItem(this, {"No dose yet."});
   note->setFirstColumnSpanned(true);
   note->setFlags(Qt::NoItemFlags);
@@ -49,10 +93,10 @@ DoseTableView::DoseTableView(Simulation& simulation) {
 
   const auto refresh = [=, this, &simulation] {
     const auto& dose = simulation.dose();
-    const DoseTable& table = shown_ = dose ? dose->table.value_or(DoseTable{}) : DoseTable{};
-    show_rows(bodies, table.bodies);
-    show_rows(materials, table.materials);
-    note->setHidden(!table.bodies.empty());
+    const auto all = contents(simulation);
+    for (int folder = 0; const std::vector<Row>& rows : all) show_rows(topLevelItem(folder++), rows);
+    if (dose) headerItem()->setText(2, dose->is_per_photon ? "Dose/photon" : "Dose");
+    note->setHidden(!all[2].empty());
     note->setText(
         0, dose && !dose->table ? "Off. Choose Dose in the project, and tick By material." : "No dose yet.");
   };
@@ -61,12 +105,15 @@ DoseTableView::DoseTableView(Simulation& simulation) {
 }
 
 Table DoseTableView::table() const {
-  Table rows{{"kind", "name", "mass_g", "dose_mgy_per_photon", "error_mgy_per_photon"}};
-  for (const auto& [kind, list] : {std::pair{"body", &shown_.bodies}, {"material", &shown_.materials}}) {
-    for (const DoseRow& row : *list)
-      rows.push_back({kind, row.name, row.mass_g, row.dose_mgy().mean, row.dose_mgy().error});
+  const bool per_photon = simulation_->dose() && simulation_->dose()->is_per_photon;
+  Table table{{"kind", "name", "mass_g", "value", "error", "unit"}};
+  for (std::size_t folder = 0; const std::vector<Row>& rows : contents(*simulation_)) {
+    for (const auto& [name, mass_g, value, unit] : rows)
+      table.push_back({kFolders.at(folder).kind, name, mass_g > 0 ? Cell{mass_g} : Cell{""}, value.mean,
+                       value.error, per_photon ? unit + " per photon" : unit});
+    ++folder;
   }
-  return rows;
+  return table;
 }
 
 }  // namespace skiagram::ui

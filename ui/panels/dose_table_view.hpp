@@ -7,7 +7,7 @@
 
 namespace skiagram::ui {
 
-// Dose per source photon, by body and by material.
+// Dose by body and by material, the meters, and the exposure that they are for.
 class DoseTableView : public QTreeWidget, public Tabular {
  public:
   explicit DoseTableView(Simulation& simulation);
@@ -15,7 +15,7 @@ class DoseTableView : public QTreeWidget, public Tabular {
   Table table() const override;
 
  private:
-  DoseTable shown_;
+  const Simulation* simulation_;
 };
 
 }  // namespace skiagram::ui

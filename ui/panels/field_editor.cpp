@@ -6,6 +6,7 @@
 #include <QFileDialog>
 #include <QHBoxLayout>
 #include <QLineEdit>
+#include <QPlainTextEdit>
 #include <QPushButton>
 #include <QToolButton>
 
@@ -112,7 +113,8 @@ class TextEditor final : public FieldEditor {
     setFocusProxy(line_);
     line_->setMaxLength(1 << 24);
     connect(line_, &QLineEdit::editingFinished, this, [this] { commit(); });
-    if (field.type == FieldType::fractions) line_->setPlaceholderText("water = 90, I = 10");
+    if (field.type == FieldType::fractions)
+      line_->setPlaceholderText(field.unit().empty() ? "water = 90, I = 10" : "Al = 2.5, Cu = 0.1");
     if (field.type != FieldType::path) return;
     auto* browse = new QToolButton;
     browse->setIcon(icon("open"));
@@ -149,6 +151,34 @@ class TextEditor final : public FieldEditor {
   Field field_;
   bool is_list_;
   QLineEdit* line_ = new QLineEdit;
+};
+
+class LongTextEditor final : public FieldEditor {
+ public:
+  LongTextEditor() {
+    row_in(this)->addWidget(box_);
+    setFocusProxy(box_);
+    box_->setTabChangesFocus(true);
+    box_->setMinimumHeight(18 * fontMetrics().height());
+    box_->installEventFilter(this);
+  }
+
+  bool wide() const override { return true; }
+
+  void show_value(const Value& value) override {
+    if (box_->toPlainText() != qt(std::get<std::string>(value)))
+      box_->setPlainText(qt(std::get<std::string>(value)));
+  }
+
+ protected:
+  bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+    if (event->type() == QEvent::FocusOut && box_->document()->isModified())
+      Q_EMIT edited(box_->toPlainText().toStdString());
+    return false;
+  }
+
+ private:
+  QPlainTextEdit* box_ = new QPlainTextEdit;
 };
 
 // One number, or a fixed few.
@@ -200,6 +230,7 @@ QStringList material_names(const Project& project) {
 FieldEditor* FieldEditor::create(const Field& field, const Project& project) {
   if (field.type == FieldType::materials) return new LabelsEditor(material_names(project));
   if (field.type == FieldType::flag) return new FlagEditor;
+  if (field.is_long) return new LongTextEditor;
   if (field.type == FieldType::material) return new ChoiceEditor(material_names(project), true);
   if (field.type == FieldType::choice) {
     QStringList choices;

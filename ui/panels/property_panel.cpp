@@ -20,7 +20,7 @@ QLabel* wrapped(const QString& text, const char* role) {
 
 QString title_of(const Section& section) {
   static const std::map<std::string_view, QString> titles{
-      {"", "Study"}, {"bodies", "Body"}, {"materials", "Material"}};
+      {"", "Study"}, {"bodies", "Body"}, {"materials", "Material"}, {"meters", "Meter"}};
   const QString table = qt(section.table);
   return titles.contains(section.table) ? titles.at(section.table) : table.left(1).toUpper() + table.mid(1);
 }

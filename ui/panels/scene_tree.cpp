@@ -45,13 +45,18 @@ SceneTree::SceneTree(Document& document) : document_(&document) {
   };
   add("Study", "study", "");
   add("Source", "source", "source");
+  add("Bowtie", "bowtie", "bowtie");
+  add("Grid", "grid", "grid");
   add("Detector", "detector", "detector");
+  add("Sensor", "sensor", "sensor");
   add("Scan", "scan", "scan");
+  add("Exposure", "exposure", "exposure");
   add("Dose", "dose", "dose");
   add("Run", "settings", "run");
   bodies_ = add("Bodies", "body", nullptr);
   bodies_->setToolTip(0, "Lower bodies override those above them. Untick one to leave it out.");
   materials_ = add("Materials", "material", nullptr);
+  meters_ = add("Meters", "meter", nullptr);
 
   connect(this, &QTreeWidget::currentItemChanged, this, [this](const QTreeWidgetItem* row) {
     if (row != nullptr && row->data(0, kPathRole).isValid())
@@ -71,6 +76,7 @@ void SceneTree::refresh() {
   const QSignalBlocker quiet(this);
   show_items(bodies_, document_->project().bodies, "bodies");
   show_items(materials_, document_->project().materials, "materials");
+  show_items(meters_, document_->project().meters, "meters");
   show_selection();
 }
 

@@ -17,6 +17,7 @@ class SceneTree : public QTreeWidget {
 
   Document* document_;
   QTreeWidgetItem* bodies_;
+  QTreeWidgetItem* meters_ = nullptr;
   QTreeWidgetItem* materials_;
 };
 

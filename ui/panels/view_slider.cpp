@@ -6,7 +6,7 @@
 
 namespace skiagram::ui {
 
-void add_view_slider(QToolBar* bar, Document& document, Simulation& simulation) {
+void add_view_slider(QToolBar* bar, Simulation& simulation) {
   auto* slider = new QSlider(Qt::Horizontal);
   slider->setObjectName("view");
   slider->setFixedWidth(220);
@@ -17,17 +17,18 @@ void add_view_slider(QToolBar* bar, Document& document, Simulation& simulation) 
   QObject::connect(slider, &QSlider::valueChanged, &simulation,
                    [&simulation](int view) { simulation.set_view(view); });
 
-  const auto refresh = [=, &document, &simulation] {
-    const Scan& scan = document.project().scan;
+  const auto refresh = [=, &simulation] {
+    const Scan scan = simulation.scan();
     const ViewRange range = view_range(scan);
     const QSignalBlocker quiet(slider);
-    for (QAction* part : parts) part->setVisible(scan.path != ScanPath::single);
+    for (QAction* part : parts) part->setVisible(view_count(scan) > 1);
     slider->setRange(static_cast<int>(range.first), static_cast<int>(range.end) - 1);
     if (!slider->isSliderDown()) slider->setValue(static_cast<int>(simulation.view()));
     slider->setEnabled(!simulation.is_scanning());
-    number->setText(QString("  View %1 of 0–%2  ").arg(simulation.view()).arg(scan.views - 1));
-    hint->setText(simulation.has_all_views() ? "Dose is for all views."
-                                             : "Previewing this view alone. Run takes them all.");
+    number->setText(QString("  View %1 of 0–%2  ").arg(simulation.view()).arg(view_count(scan) - 1));
+    hint->setText(simulation.has_all_views()
+                      ? "Dose is for all views."
+                      : "Previewing this view and its dose alone. Run takes them all.");
     if (simulation.is_scanning()) hint->setText("Dose is only for the views so far.");
   };
   QObject::connect(&simulation, &Simulation::status_changed, slider, refresh);

@@ -7,6 +7,6 @@
 namespace skiagram::ui {
 
 // Adds a slider that steps through a scan's views, and hides itself for a single one.
-void add_view_slider(QToolBar* bar, Document& document, Simulation& simulation);
+void add_view_slider(QToolBar* bar, Simulation& simulation);
 
 }  // namespace skiagram::ui

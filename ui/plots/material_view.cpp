@@ -79,7 +79,7 @@ void MaterialView::refresh() {
   if (body && project.bodies[*body].is_solid())
     std::tie(name, density) = std::tie(project.bodies[*body].material, project.bodies[*body].density_g_cm3);
   const auto& scene = simulation_->status().scene;
-  const double kev = scene ? scene->spectrum->mean_kev() : 70;
+  const double kev = scene ? scene->source->emitter(0).spectrum().mean_kev() : 70;
   const auto wanted = std::tuple(project.materials, name, density, kev);
   if (std::exchange(shown_, wanted) == wanted) return;
 

@@ -136,6 +136,7 @@ void Plot::paintEvent(QPaintEvent* /*event*/) {
 
   painter.setRenderHint(QPainter::Antialiasing);
   draw_legend(painter, area.left());
+  painter.drawText(area.adjusted(0, 2, -4, 0), Qt::AlignRight | Qt::AlignTop, chart_.caption);
   painter.setClipRect(area.adjusted(-1, -1, 1, 1));
   for (const Series& series : chart_.series) {
     painter.setPen(QPen(series.colour, 1.6));

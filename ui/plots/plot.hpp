@@ -27,7 +27,8 @@ struct Chart {
   bool log_x = false;
   bool log_y = false;
   std::vector<Series> series;
-  QString note;  // shown when there is nothing to draw
+  QString note;     // shown when there is nothing to draw
+  QString caption;  // in the upper right corner
 };
 
 // Lines on two axes, with a legend. The pointer reads off coordinates.

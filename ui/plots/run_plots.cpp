@@ -5,6 +5,7 @@
 #include <QTreeWidget>
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "ui/support/text.hpp"
 #include "ui/support/theme.hpp"
@@ -29,7 +30,7 @@ Series histogram(const QString& name, QColor colour, const std::vector<double>& 
 std::vector<double> source_counts(const Spectrum& spectrum) {
   std::vector<double> counts(SpectrumScorer::kBins);
   const double width = spectrum.highest_kev() / SpectrumScorer::kBins;
-  for (const auto& [low, high, weight] : spectrum.bins()) {
+  for (const auto& [low, high, weight] : spectrum.bins) {
     const std::size_t first = std::min(static_cast<std::size_t>(low / width), counts.size() - 1);
     if (high == low) counts[first] += weight;
     for (std::size_t bin = first; bin < counts.size() && high > low; ++bin) {
@@ -41,11 +42,38 @@ std::vector<double> source_counts(const Spectrum& spectrum) {
   return counts;
 }
 
-Chart spectrum_chart(const Simulation& simulation) {
+QString quality_text(const Radiation& radiation) {
+  const BeamQuality quality = quality_of(radiation.at_one_metre());
+  QString text = QString("HVL %1 mm Al\nMean %2 keV")
+                     .arg(quality.hvl1_mm_al, 0, 'g', 3)
+                     .arg(quality.mean_kev, 0, 'g', 3);
+  if (quality.air_kerma_ugy_per_mas > 0)
+    text += QString("\n%1 µGy/mAs at 1 m").arg(quality.air_kerma_ugy_per_mas, 0, 'g', 3);
+  return text;
+}
+
+Series meter_histogram(const MeterReading& meter) {
+  std::vector<double> counts(meter.primary_fluence.size());
+  for (std::size_t bin = 0; bin < counts.size(); ++bin)
+    counts[bin] = meter.primary_fluence[bin].mean + meter.scatter_fluence.at(bin).mean;
+  return histogram(qt(meter.name), kAbsorptionColour, counts,
+                   meter.bin_kev * static_cast<double>(counts.size()),
+                   std::reduce(counts.begin(), counts.end()));
+}
+
+Chart spectrum_chart(const Document& document, const Simulation& simulation) {
   Chart chart{"Energy, keV", "% of photons per keV", false, false, {}, "No spectrum yet."};
   if (const auto& scene = simulation.status().scene) {
-    chart.series.push_back(histogram("Source", kSourceColour, source_counts(*scene->spectrum),
-                                     scene->spectrum->highest_kev(), 1));
+    const Emitter& emitter = scene->source->emitter(nearest_view(scene->project.scan, simulation.view()));
+    const Spectrum& spectrum = emitter.spectrum();
+    chart.series.push_back(histogram("Source", kSourceColour, source_counts(spectrum), spectrum.highest_kev(),
+                                     spectrum.photons()));
+    chart.caption = quality_text(emitter.radiation());
+  }
+  if (const auto meter = document.selected_in("meters");
+      meter && simulation.dose() && *meter < simulation.dose()->meters.size()) {
+    chart.series.push_back(meter_histogram(simulation.dose()->meters[*meter]));
+    return chart;
   }
   if (!simulation.dose() || simulation.dose()->spectrum.primary.empty()) return chart;
   const DetectedSpectrum& detected = simulation.dose()->spectrum;
@@ -121,12 +149,19 @@ class RegionTable final : public QTreeWidget, public Tabular {
 
 }  // namespace
 
-Plot* make_spectrum_plot(Simulation& simulation) {
+Plot* make_spectrum_plot(Document& document, Simulation& simulation) {
   auto* plot = new Plot;
-  for (const auto signal : {&Simulation::scene_changed, &Simulation::dose_changed}) {
-    QObject::connect(&simulation, signal, plot,
-                     [plot, &simulation] { plot->show_chart(spectrum_chart(simulation)); });
-  }
+  // Later than an edit's first image, and once for all that came together.
+  auto* timer = new QTimer(plot);
+  timer->setSingleShot(true);
+  timer->callOnTimeout(
+      plot, [plot, &document, &simulation] { plot->show_chart(spectrum_chart(document, simulation)); });
+  const auto refresh = [timer] {
+    if (!timer->isActive()) timer->start(40);
+  };
+  for (const auto signal : {&Simulation::scene_changed, &Simulation::dose_changed})
+    QObject::connect(&simulation, signal, plot, refresh);
+  QObject::connect(&document, &Document::selection_changed, plot, refresh);
   return plot;
 }
 
@@ -162,7 +197,7 @@ Plot* make_profile_plot(Simulation& simulation, Measurements& measurements) {
   follow_image(plot, simulation, measurements, [plot, &simulation, &measurements] {
     Chart chart{"Distance, mm", "", false, false, {}, "No image yet."};
     if (const auto& image = simulation.image()) {
-      chart.y_title = qt(unit_of(image->choice.quantity));
+      chart.y_title = qt(image->unit);
       chart.series = {{measurements.line() ? "Along the line" : "Middle row", kRayleighColour,
                        measurements.profile(*image)}};
     }

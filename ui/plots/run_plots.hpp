@@ -7,7 +7,7 @@
 // Plots that follow the simulation.
 namespace skiagram::ui {
 
-Plot* make_spectrum_plot(Simulation& simulation);
+Plot* make_spectrum_plot(Document& document, Simulation& simulation);
 Plot* make_convergence_plot(Simulation& simulation);
 Plot* make_profile_plot(Simulation& simulation, Measurements& measurements);
 

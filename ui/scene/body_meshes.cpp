@@ -1,10 +1,7 @@
 #include "ui/scene/body_meshes.hpp"
 
 #include <vtkAppendPolyData.h>
-#include <vtkCubeSource.h>
-#include <vtkCylinderSource.h>
 #include <vtkNew.h>
-#include <vtkSphereSource.h>
 
 #include <algorithm>
 #include <span>
@@ -31,29 +28,6 @@ const Look& look_of(float density) {
   return *(std::ranges::upper_bound(kLooks, density, {}, &Look::from_density) - 1);
 }
 
-Mesh solid_mesh(Shape shape, const Frame& frame, int facets) {
-  if (shape == Shape::box) {
-    const vtkNew<vtkCubeSource> cube;
-    cube->SetBounds(-1, 1, -1, 1, -1, 1);
-    cube->Update();
-    return transformed(cube->GetOutput(), frame);
-  }
-  if (shape == Shape::cylinder) {
-    const vtkNew<vtkCylinderSource> cylinder;
-    cylinder->SetRadius(1);
-    cylinder->SetHeight(2);
-    cylinder->SetResolution(facets);
-    cylinder->Update();
-    return transformed(cylinder->GetOutput(), frame * Frame::rotation({90, 0, 0}));
-  }
-  const vtkNew<vtkSphereSource> sphere;
-  sphere->SetRadius(1);
-  sphere->SetThetaResolution(facets);
-  sphere->SetPhiResolution(facets / 2 + 1);
-  sphere->Update();
-  return transformed(sphere->GetOutput(), frame);
-}
-
 std::vector<Surface> solid_surfaces(std::span<const Piece> pieces, const Frame& to_body) {
   Bounds whole;
   for (const Piece& piece : pieces) whole.include(piece.bounds());
@@ -76,7 +50,7 @@ std::vector<Surface> solid_surfaces(std::span<const Piece> pieces, const Frame& 
 // Surfaces between kinds of matter, from a copy of the volume with about 64 samples a side.
 std::vector<Surface> voxel_surfaces(const Piece& piece) {
   const VoxelVolume& volume = *piece.volume;
-  const Vec3 extent = volume.extent_mm();
+  const Vec3 extent = Vec3{length(piece.to_world.x), length(piece.to_world.y), length(piece.to_world.z)} * 2;
   Index3 size;
   for (int axis = 0; axis < 3; ++axis)
     size[axis] = 4 + static_cast<std::uint32_t>(64 * extent[axis] / std::max({extent.x, extent.y, extent.z}));

@@ -47,7 +47,7 @@ Vec3 half_size_of(const Scene& scene, std::size_t index) {
   return own.empty() ? Vec3{} : own.size() / 2;
 }
 
-// A handle of the first view, as it appears in another.
+// A handle of the scanner's own pose, as it appears in a view.
 Handle carried(Handle handle, const Frame& motion) {
   handle.origin = motion.point(handle.origin);
   handle.axis = motion.vector(handle.axis);
@@ -102,11 +102,18 @@ std::vector<Handle> Gizmo::handles_of(const std::string& selection) const {
   const auto& scene = simulation_->status().scene;
   if (!scene || length(to_vec3(project.source.direction)) == 0) return {};
   if (selection == "source" || selection == "detector") {
+    // A list of places leaves nothing of the scanner to drag.
+    if (const auto& poses = scene->project.scan.poses; poses && !poses->places.empty()) return {};
     std::vector<Handle> handles = (selection == "source" ? source_handles : detector_handles)(
         project, tool_, scene->geometry->bounds().centre());
-    for (Handle& handle : handles) handle = carried(handle, scan_motion(project.scan, simulation_->view()));
+    const Pose own = own_pose(scene->project);
+    const Pose shown = pose_of(scene->project, nearest_view(scene->project.scan, simulation_->view()));
+    const Frame motion =
+        selection == "source" ? shown.tube * own.tube.inverse() : shown.detector * own.detector.inverse();
+    for (Handle& handle : handles) handle = carried(handle, motion);
     return handles;
   }
+  if (const auto meter = index_in("meters", selection)) return meter_handles(project, *meter, tool_);
   const std::optional<std::size_t> body = document_->selected_in("bodies");
   return body ? body_handles(project, *body, tool_, half_size_of(*scene, *body)) : std::vector<Handle>{};
 }
@@ -229,7 +236,7 @@ void Gizmo::drag_to(Grab& grab, QPointF point) {
 // The latest body along the ray, so that what lies inside a body can be picked through it.
 void Gizmo::pick(QPointF point) {
   const auto& scene = simulation_->status().scene;
-  if (!scene || scene->project != document_->project()) return;
+  if (!scene || scene->project.bodies != document_->project().bodies) return;
   const Ray ray = ray_through(point);
   const Geometry& geometry = *scene->geometry;
   const double middle = dot(geometry.bounds().centre() - ray.origin, ray.direction);
@@ -240,7 +247,8 @@ void Gizmo::pick(QPointF point) {
     if (found.piece != CellGrid::kNoPiece)
       topmost = std::max(topmost.value_or(0), scene->inventory.body_of_piece[found.piece]);
   }
-  const ViewGeometry view = view_geometry(scene->project, simulation_->view());
+  const ViewGeometry view =
+      view_geometry(scene->project, nearest_view(scene->project.scan, simulation_->view()));
   const QPolygonF panel{on_screen(view.detector_point(-1, -1)), on_screen(view.detector_point(1, -1)),
                         on_screen(view.detector_point(1, 1)), on_screen(view.detector_point(-1, 1))};
   if (topmost) {

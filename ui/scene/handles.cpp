@@ -63,9 +63,9 @@ struct Arm {
   double radius;
 
   Arm(const ViewGeometry& view, Vec3 middle)
-      : radius(std::clamp(dot(middle - view.source, view.forward()), 0.1 * view.distance_mm(),
-                          0.95 * view.distance_mm())) {
-    pivot = view.source + view.forward() * radius;
+      : radius(std::clamp(dot(middle - view.source(), view.forward()), 0.1 * view.distance_mm,
+                          0.95 * view.distance_mm)) {
+    pivot = view.source() + view.forward() * radius;
   }
 
   void point(Project& project, Vec3 forward) const {
@@ -84,12 +84,13 @@ struct Arm {
 // Grips on the four edges of a rectangle that faces the source.
 template <class Resize>
 std::vector<Handle> edge_grips(const ViewGeometry& view, Vec3 (ViewGeometry::*point)(double, double) const,
-                               QColor colour, const QString& name, Resize resize) {
+                               std::array<double, 2> size, QColor colour, const QString& name,
+                               Resize resize) {
   std::vector<Handle> handles;
   for (const auto& [u, v] : {std::pair{1, 0}, {-1, 0}, {0, 1}, {0, -1}}) {
-    const Vec3 outward = view.across() * u + view.up() * v;
-    const Vec3 corner = (view.*point)(1, 1) - view.detector_centre;
-    const std::array<double, 2> size{2 * dot(corner, view.across()), 2 * dot(corner, view.up())};
+    const Vec3 outward =
+        u != 0 ? normalized((view.*point)(u, 0) - (view.*point)(-u, 0) + view.across() * (1e-9 * u))
+               : normalized((view.*point)(0, v) - (view.*point)(0, -v) + view.up() * (1e-9 * v));
     handles.push_back({Kind::grip, (view.*point)(u, v), outward, colour, name,
                        [=, side = u != 0 ? 0 : 1](Project& project, const Drag& drag) {
                          std::array<double, 2> next{std::round(size[0] * 1e6) / 1e6,
@@ -101,13 +102,36 @@ std::vector<Handle> edge_grips(const ViewGeometry& view, Vec3 (ViewGeometry::*po
   return handles;
 }
 
+// Those that move and turn a body or a meter.
+template <class Item>
+std::vector<Handle> placing_handles(const Project& project, std::vector<Item> Project::* list,
+                                    std::size_t index, Tool tool, const QString& noun) {
+  const Item& item = (project.*list)[index];
+  const Vec3 origin = to_vec3(item.center_mm);
+  std::vector<Handle> handles;
+  if (tool == Tool::move) {
+    const auto move = [list, index](Project& p, const Drag& drag, Vec3 = {}) {
+      shift_point((p.*list)[index].center_mm, drag);
+    };
+    add_axes(handles, Kind::arrow, origin, "Move the " + noun, move);
+    handles.push_back({Kind::free, origin, {}, kCanvasText, "Move the " + noun, move});
+  } else if (tool == Tool::rotate) {
+    add_axes(handles, Kind::ring, origin, "Turn the " + noun,
+             [list, index, turn = Frame::rotation(to_vec3(item.rotation_deg))](Project& p, const Drag& drag,
+                                                                               Vec3 axis) {
+               (p.*list)[index].rotation_deg = rounded(degrees_of(turn_by(axis, drag) * turn), 1e3);
+             });
+  }
+  return handles;
+}
+
 // Null when the body has no size along this axis to change.
 double* size_field(Body& body, int axis) {
   using enum PhantomKind;
   if (body.shape == BodyShape::sphere) return &body.diameter_mm;
   if (body.is_solid()) return &body.size_mm.at(axis);
   if (body.shape == BodyShape::voxels)
-    return body.voxel_format() == VoxelFormat::raw ? &body.spacing_mm.at(axis) : nullptr;
+    return body.voxel_format() == VoxelFormat::raw ? &body.spacing_mm.at(axis) : &body.stretch.at(axis);
   if (body.phantom == chest || body.phantom == head || body.phantom == shepp_logan) return &body.scale;
   if (body.phantom == ctdi_head || body.phantom == ctdi_body) return axis == 2 ? &body.length_mm : nullptr;
   if (body.phantom == line_pairs) return nullptr;
@@ -117,75 +141,78 @@ double* size_field(Body& body, int axis) {
 }  // namespace
 
 std::vector<Handle> source_handles(const Project& project, Tool tool, Vec3 middle) {
-  const ViewGeometry view = view_geometry(project, 0);
+  const ViewGeometry view = view_geometry(project, own_pose(project));
   const Arm arm(view, middle);
   std::vector<Handle> handles;
   if (tool == Tool::resize) {
-    handles = edge_grips(view, &ViewGeometry::field_point, kBeamColour, "Resize the field",
-                         [](Project& p, std::array<double, 2> size) {
-                           p.source.field = FieldKind::size;
-                           p.source.field_mm = size;
-                         });
+    const Vec3 extent = view.tube.inverse().vector(view.field_point(1, 1) - view.field_point(-1, -1));
+    const Vec3 middle_of_field = view.tube.inverse().point(view.field_point(0, 0));
+    handles =
+        edge_grips(view, &ViewGeometry::field_point, {extent.x, extent.z}, kBeamColour, "Resize the field",
+                   [=](Project& p, std::array<double, 2> size) {
+                     if (p.source.field == FieldKind::round) {
+                       p.source.field_diameter_mm =
+                           std::abs(size[0] - extent.x) > std::abs(size[1] - extent.z) ? size[0] : size[1];
+                       return;
+                     }
+                     const std::array offset = rounded(middle_of_field, 1e6);
+                     p.source.field = FieldKind::size;
+                     p.source.field_mm = size;
+                     p.source.field_offset_mm = {offset[0], offset[2]};
+                   });
   } else if (tool == Tool::move) {
-    add_axes(handles, Kind::arrow, view.source, "Move the source",
+    add_axes(handles, Kind::arrow, view.source(), "Move the source",
              [](Project& p, const Drag& drag, Vec3) { shift_point(p.source.position_mm, drag); });
   } else {
-    add_axes(handles, Kind::ring, view.source, "Aim the source",
+    add_axes(handles, Kind::ring, view.source(), "Aim the source",
              [view](Project& p, const Drag& drag, Vec3 axis) {
                p.source.direction = rounded(turn_by(axis, drag).vector(view.forward()), 1e6);
              });
   }
   handles.push_back(
-      {Kind::free, view.source, {}, kBeamColour, "Swing the source", [=](Project& p, const Drag& drag) {
-         arm.swing(p, arm.pivot - view.source - drag.shift, drag);
+      {Kind::free, view.source(), {}, kBeamColour, "Swing the source", [=](Project& p, const Drag& drag) {
+         arm.swing(p, arm.pivot - view.source() - drag.shift, drag);
        }});
   return handles;
 }
 
 std::vector<Handle> detector_handles(const Project& project, Tool tool, Vec3 middle) {
-  const ViewGeometry view = view_geometry(project, 0);
+  const ViewGeometry view = view_geometry(project, own_pose(project));
   const Arm arm(view, middle);
   std::vector<Handle> handles;
   if (tool == Tool::resize) {
-    return edge_grips(view, &ViewGeometry::detector_point, kAccent.lighter(130), "Resize the detector",
+    return edge_grips(view, &ViewGeometry::detector_point, project.detector.size_mm, kAccent.lighter(130),
+                      "Resize the detector",
                       [](Project& p, std::array<double, 2> size) { p.detector.size_mm = size; });
   }
   if (tool == Tool::rotate) {
-    add_axes(handles, Kind::ring, view.detector_centre, "Turn the scanner",
+    add_axes(handles, Kind::ring, view.panel.centre, "Turn the scanner",
              [=](Project& p, const Drag& drag, Vec3 axis) {
                arm.point(p, turn_by(axis, drag).vector(view.forward()));
              });
     return handles;
   }
-  handles.push_back({Kind::arrow, view.detector_centre, view.forward(), kAxisColours[1], "Move the detector",
+  handles.push_back({Kind::arrow, view.panel.centre, view.forward(), kAxisColours[1], "Move the detector",
                      [view](Project& p, const Drag& drag) {
                        p.detector.distance_mm =
                            tidy_size(p.detector.distance_mm + dot(drag.shift, view.forward()), drag);
                      }});
   for (const auto& [axis, colour] :
        {std::pair{view.across(), kAxisColours[0]}, {view.up(), kAxisColours[2]}}) {
-    handles.push_back({Kind::arrow, view.detector_centre, axis, colour, "Move the scanner",
+    handles.push_back({Kind::arrow, view.panel.centre, axis, colour, "Move the scanner",
                        [](Project& p, const Drag& drag) { shift_point(p.source.position_mm, drag); }});
   }
   return handles;
 }
 
+std::vector<Handle> meter_handles(const Project& project, std::size_t index, Tool tool) {
+  return placing_handles(project, &Project::meters, index, tool, "meter");
+}
+
 std::vector<Handle> body_handles(const Project& project, std::size_t index, Tool tool, Vec3 half_size) {
   Body body = project.bodies[index];
   const Frame place = placement(body);
-  std::vector<Handle> handles;
-  if (tool == Tool::move) {
-    const auto move = [index](Project& p, const Drag& drag, Vec3 = {}) {
-      shift_point(p.bodies[index].center_mm, drag);
-    };
-    add_axes(handles, Kind::arrow, place.origin, "Move the body", move);
-    handles.push_back({Kind::free, place.origin, {}, kCanvasText, "Move the body", move});
-  } else if (tool == Tool::rotate) {
-    add_axes(handles, Kind::ring, place.origin, "Turn the body",
-             [index, place](Project& p, const Drag& drag, Vec3 axis) {
-               p.bodies[index].rotation_deg = rounded(degrees_of(turn_by(axis, drag) * place), 1e3);
-             });
-  }
+  std::vector<Handle> handles = placing_handles(project, &Project::bodies, index, tool, "body");
   for (int face = 0; face < 6 && tool == Tool::resize; ++face) {
     const int axis = face / 2;
     if (size_field(body, axis) == nullptr || half_size[axis] <= 0) continue;

@@ -36,9 +36,11 @@ struct Handle {
   std::function<void(Project&, const Drag&)> apply;
 };
 
-// The scanner's are placed as in its first view. It swings about the point of the beam nearest `middle`.
+// The scanner's are placed at its own pose. It swings about the point of the beam nearest `middle`.
 std::vector<Handle> source_handles(const Project& project, Tool tool, Vec3 middle);
 std::vector<Handle> detector_handles(const Project& project, Tool tool, Vec3 middle);
+
+std::vector<Handle> meter_handles(const Project& project, std::size_t index, Tool tool);
 
 // `half_size` is the body's in its own coordinates.
 std::vector<Handle> body_handles(const Project& project, std::size_t index, Tool tool, Vec3 half_size);

@@ -1,8 +1,5 @@
 #include "ui/scene/overlays.hpp"
 
-#include <vtkNew.h>
-#include <vtkSphereSource.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -11,55 +8,6 @@
 #include "ui/support/theme.hpp"
 
 namespace skiagram::ui {
-namespace {
-
-Outline corners(const ViewGeometry& view, Vec3 (ViewGeometry::*point)(double, double) const) {
-  return {(view.*point)(-1, -1), (view.*point)(1, -1), (view.*point)(1, 1), (view.*point)(-1, 1),
-          (view.*point)(-1, -1)};
-}
-
-Outline source_path(Project project) {
-  // More points than views, so that a scan of four views still shows a circle.
-  constexpr std::uint32_t kPoints = 720;
-  Scan& scan = project.scan;
-  const auto views = static_cast<double>(scan.views);
-  const bool closed = scan.step_deg == 0 && scan.path == ScanPath::circle;
-  const double share = (closed ? views : views - 1) / kPoints;
-  scan.step_deg = (scan.step_deg != 0 ? scan.step_deg : 360 / views) * share;
-  scan.feed_mm *= share;
-  Outline path;
-  for (std::uint32_t i = 0; i <= kPoints && share > 0; ++i) path.push_back(view_geometry(project, i).source);
-  return path;
-}
-
-}  // namespace
-
-std::vector<Surface> scanner_surfaces(const Project& project, std::uint32_t view_number) {
-  const ViewGeometry view = view_geometry(project, view_number);
-  const Outline field = corners(view, &ViewGeometry::field_point);
-  const Outline panel = corners(view, &ViewGeometry::detector_point);
-  std::vector<Outline> sides;
-  std::vector<Outline> edges{field};
-  for (std::size_t i = 0; i < 4; ++i) {
-    sides.push_back({view.source, field[i], field[i + 1]});
-    edges.push_back({view.source, field[i]});
-  }
-  const vtkNew<vtkSphereSource> spot;
-  spot->SetCenter(view.source.x, view.source.y, view.source.z);
-  spot->SetRadius(view.distance_mm() / 70);
-  spot->SetThetaResolution(20);
-  spot->SetPhiResolution(12);
-  spot->Update();
-
-  std::vector<Surface> surfaces{{spot->GetOutput(), kBeamColour},
-                                unlit(polygons(sides), kBeamColour, 0.05),
-                                unlit(polylines(edges), kBeamColour, 0.7, 1),
-                                unlit(polygons({{panel.begin(), panel.end() - 1}}), kAccent, 0.3),
-                                unlit(polylines({panel}), kAccent.lighter(120), 1, 2)};
-  if (project.scan.path != ScanPath::single)
-    surfaces.push_back(unlit(polylines({source_path(project)}), kCanvasText, 0.6));
-  return surfaces;
-}
 
 QColor isodose_colour(double share) {
   return colour_at(ColourMap::heat, share + 0.2);

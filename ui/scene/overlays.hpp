@@ -8,9 +8,6 @@
 
 namespace skiagram::ui {
 
-// The source, the beam, its outline on the detector, the detector and the scan's path.
-std::vector<Surface> scanner_surfaces(const Project& project, std::uint32_t view_number);
-
 // Isodose surfaces of a smoothed copy of the dose, in world coordinates.
 std::vector<Surface> isodose_surfaces(const DoseSnapshot& dose);
 

@@ -10,6 +10,7 @@
 #include "engine/core/text.hpp"
 #include "engine/project/builtin_phantom.hpp"
 #include "engine/project/validate.hpp"
+#include "ui/scene/scanner_shapes.hpp"
 #include "ui/support/colour_map.hpp"
 #include "ui/support/overlay.hpp"
 #include "ui/support/text.hpp"
@@ -71,7 +72,10 @@ void SceneView::set_visible(Layer layer, bool visible) {
 
 void SceneView::show_scene() {
   const std::shared_ptr<const Scene> scene = simulation_->status().scene;
-  if (!scene || layers_[Layer::scanner].empty()) show_scanner();
+  // These two come from the scene, and the rest straight from the project.
+  if (!scene || layers_[Layer::scanner].empty() || scene->project.scan.poses ||
+      scene->project.bowtie.kind != BowtieKind::none)
+    show_scanner();
   show_tracks();
   if (!scene) {
     replace(Layer::bodies, {});
@@ -101,11 +105,14 @@ void SceneView::show_bodies(const Scene& scene, const std::vector<BodySurfaces>&
 }
 
 void SceneView::show_scanner() {
-  const Project& project = document_->project();
-  if (!simulation_->status().scene) {
+  Project project = document_->project();
+  project.scan = simulation_->scan();
+  const auto& scene = simulation_->status().scene;
+  if (!scene) {
     replace(Layer::scanner, {});
   } else if (validate(project).empty()) {
-    show_surfaces(Layer::scanner, scanner_surfaces(project, simulation_->view()));
+    show_surfaces(Layer::scanner, scanner_surfaces(project, nearest_view(project.scan, simulation_->view()),
+                                                   scene->source->emitter(0).radiation()));
   }
 }
 
@@ -157,14 +164,14 @@ void SceneView::request_frame() {
 void SceneView::frame(bool bodies_only) {
   const auto& scene = simulation_->status().scene;
   if (!scene) return;
-  const ViewGeometry view = view_geometry(scene->project, 0);
+  const ViewGeometry view = view_geometry(scene->project, own_pose(scene->project));
   std::vector<Vec3> points;
   points.reserve(8);
   for (int corner = 0; corner < 8; ++corner) points.push_back(scene->geometry->bounds().corner(corner));
   const std::uint32_t views = view_range(scene->project.scan).end;
   for (std::uint32_t number = 0; number < views && !bodies_only; number += 1 + views / 64) {
     const ViewGeometry pose = view_geometry(scene->project, number);
-    points.insert(points.end(), {pose.source, pose.detector_point(-1, -1), pose.detector_point(1, -1),
+    points.insert(points.end(), {pose.source(), pose.detector_point(-1, -1), pose.detector_point(1, -1),
                                  pose.detector_point(-1, 1), pose.detector_point(1, 1)});
   }
   const Vec3 back = normalized(view.across() * 0.42 - view.forward() + view.up() * 0.24);
@@ -196,8 +203,9 @@ void SceneView::show_tracks() {
     replace(Layer::tracks, {});
     return;
   }
-  track_job_.start([scene, view = view_number_] { return track_surfaces(scene, view); },
-                   [this](const std::vector<Surface>& lines) { show_surfaces(Layer::tracks, lines); });
+  track_job_.start(
+      [scene, view = view_number_] { return track_surfaces(scene, nearest_view(scene->project.scan, view)); },
+      [this](const std::vector<Surface>& lines) { show_surfaces(Layer::tracks, lines); });
 }
 
 // A body follows its handles at once, ahead of the scene that is being prepared.
@@ -218,8 +226,8 @@ void SceneView::draw_legend(QPainter& painter) const {
   std::vector<std::pair<QColor, QString>> entries;
   if (const auto& dose = simulation_->dose(); dose && dose->reference_mgy > 0 && shows(Layer::dose)) {
     for (const double share : kIsodoseShares)
-      entries.emplace_back(isodose_colour(share),
-                           qt(format_si(share * dose->reference_mgy / 1000, "Gy")) + "/photon");
+      entries.emplace_back(isodose_colour(share), qt(format_si(share * dose->reference_mgy / 1000, "Gy")) +
+                                                      (dose->is_per_photon ? "/photon" : ""));
   }
   if (shows(Layer::tracks)) {
     for (const TrackStyle& style : kTrackStyles) entries.emplace_back(style.colour, style.name);

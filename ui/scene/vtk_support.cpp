@@ -1,6 +1,8 @@
 #include "ui/scene/vtk_support.hpp"
 
 #include <vtkCellArray.h>
+#include <vtkCubeSource.h>
+#include <vtkCylinderSource.h>
 #include <vtkFlyingEdges3D.h>
 #include <vtkImageGaussianSmooth.h>
 #include <vtkMatrix4x4.h>
@@ -8,6 +10,7 @@
 #include <vtkPoints.h>
 #include <vtkPolyDataMapper.h>
 #include <vtkProperty.h>
+#include <vtkSphereSource.h>
 #include <vtkTransform.h>
 #include <vtkTransformFilter.h>
 
@@ -59,6 +62,29 @@ Mesh transformed(vtkDataSet* mesh, const Frame& frame) {
   filter->SetTransform(transform);
   filter->Update();
   return filter->GetPolyDataOutput();
+}
+
+Mesh solid_mesh(Shape shape, const Frame& frame, int facets) {
+  if (shape == Shape::box) {
+    const vtkNew<vtkCubeSource> cube;
+    cube->SetBounds(-1, 1, -1, 1, -1, 1);
+    cube->Update();
+    return transformed(cube->GetOutput(), frame);
+  }
+  if (shape == Shape::cylinder) {
+    const vtkNew<vtkCylinderSource> cylinder;
+    cylinder->SetRadius(1);
+    cylinder->SetHeight(2);
+    cylinder->SetResolution(facets);
+    cylinder->Update();
+    return transformed(cylinder->GetOutput(), frame * Frame::rotation({90, 0, 0}));
+  }
+  const vtkNew<vtkSphereSource> sphere;
+  sphere->SetRadius(1);
+  sphere->SetThetaResolution(facets);
+  sphere->SetPhiResolution(facets / 2 + 1);
+  sphere->Update();
+  return transformed(sphere->GetOutput(), frame);
 }
 
 Mesh polylines(const std::vector<Outline>& lines) {

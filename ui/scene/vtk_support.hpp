@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/core/frame.hpp"
+#include "engine/geometry/shape.hpp"
 
 namespace skiagram::ui {
 
@@ -17,6 +17,7 @@ using Mesh = vtkSmartPointer<vtkPolyData>;
 using Outline = std::vector<Vec3>;
 
 Mesh transformed(vtkDataSet* mesh, const Frame& frame);
+Mesh solid_mesh(Shape shape, const Frame& frame, int facets);
 Mesh polylines(const std::vector<Outline>& lines);
 Mesh polygons(const std::vector<Outline>& faces);
 

@@ -94,7 +94,7 @@ void wash(QImage& image, const std::vector<float>& shares, int smoothing_pixels)
 DoseScale::DoseScale(const DoseSnapshot& dose) : shading{ColourMap::heat, {}, false} {
   const QStringList words = qt(format_si(dose.reference_mgy / 1000, "Gy")).split(' ');
   shading.range.high = words[0].toFloat();
-  unit = words[1] + " per photon";
+  unit = words[1] + dose.per();
 }
 
 Estimate dose_at(const DoseSnapshot& dose, Vec3 point) {

@@ -37,7 +37,7 @@ struct SliceRequest {
 // Density in grey, under a wash of dose with isodose lines.
 QImage render_slice(const SliceRequest& request);
 
-// In units of `prefix` Gy per photon.
+// In units of `prefix` Gy.
 struct DoseScale {
   explicit DoseScale(const DoseSnapshot& dose);
 
@@ -45,7 +45,7 @@ struct DoseScale {
   QString unit;
 };
 
-// In mGy per photon; 0 outside the grid.
+// In mGy; 0 outside the grid.
 Estimate dose_at(const DoseSnapshot& dose, Vec3 point);
 
 }  // namespace skiagram::ui

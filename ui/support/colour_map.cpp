@@ -29,7 +29,8 @@ QColor colour_at(ColourMap map, double level) {
   static constexpr std::array<QRgb, 2> kRadiograph{0xffffff, 0x000000};
   static constexpr std::array<QRgb, 3> kDiverging{0x2b62c4, 0xf2f2f2, 0xc4302b};
   if (map == ColourMap::heat) return blend(kHeat, level);
-  return map == ColourMap::diverging ? blend(kDiverging, level) : blend(kRadiograph, level);
+  return map == ColourMap::diverging ? blend(kDiverging, level)
+                                     : blend(kRadiograph, map == ColourMap::grey ? 1 - level : level);
 }
 
 double Shading::level_of(double value) const {

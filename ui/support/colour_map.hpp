@@ -11,7 +11,7 @@ class QPainter;
 
 namespace skiagram::ui {
 
-enum class ColourMap : std::uint8_t { radiograph, heat, diverging };
+enum class ColourMap : std::uint8_t { radiograph, grey, heat, diverging };
 
 // `level` runs from 0 to 1.
 QColor colour_at(ColourMap map, double level);

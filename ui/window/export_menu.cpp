@@ -32,8 +32,8 @@ void fill_export_menu(QMenu* menu, Workspace& workspace, FileActions& files) {
   QAction* tiff = menu->addAction("Image Values as TIFF…", menu, [&] {
     export_as(files, &workspace, ".tif",
               [image = workspace.image->view().picture().image](const std::filesystem::path& file) {
-                write_float_tiff(file, image->values.download(), image->view.columns,
-                                 length(image->view.column_step), length(image->view.row_step));
+                write_float_tiff(file, image->values.download(), image->view.columns, image->view.column_mm(),
+                                 image->view.row_mm());
               });
   });
   QAction* csv = menu->addAction("", menu, [&] {

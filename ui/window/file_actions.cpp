@@ -15,6 +15,7 @@
 #include "ui/support/theme.hpp"
 #include "ui/support/widgets.hpp"
 #include "ui/window/gallery.hpp"
+#include "ui/window/presets.hpp"
 
 namespace skiagram::ui {
 namespace fs = std::filesystem;
@@ -59,6 +60,9 @@ void FileActions::populate(QMenu* menu, QToolBar* bar) {
   bar->addAction(menu->addAction(icon("study"), "&New", QKeySequence::New, this, [this] {
     if (may_discard()) document_->load({.project = new_project()});
   }));
+  fill_preset_menu(menu->addMenu("New from a &Preset"), [this](Study preset) {
+    if (may_discard()) document_->load_copy(std::move(preset));
+  });
   bar->addAction(menu->addAction(icon("open"), "&Open…", QKeySequence::Open, this, [this] {
     open(
         QFileDialog::getOpenFileName(window_, "Open", qt(document_->source().parent_path().string()),

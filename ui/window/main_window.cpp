@@ -48,7 +48,7 @@ MainWindow::MainWindow()
   build_view_menu(menuBar()->addMenu("&View"));
   bar->addSeparator();
   fill_run_menu(menuBar()->addMenu("&Run"), bar, simulation_);
-  add_view_slider(bar, document_, simulation_);
+  add_view_slider(bar, simulation_);
   fill_help_menu(menuBar()->addMenu("&Help"), *workspace_);
   connect(&document_, &Document::file_state_changed, this, &MainWindow::show_title);
 }

@@ -12,6 +12,7 @@
 #include "ui/support/text.hpp"
 #include "ui/support/theme.hpp"
 #include "ui/support/widgets.hpp"
+#include "ui/window/presets.hpp"
 
 namespace skiagram::ui {
 namespace {
@@ -58,10 +59,14 @@ QList<QAction*> fill_edit_menu(QMenu* menu, QToolBar* bar, Document& document, W
   menu->addSeparator();
   QAction* voxelise = menu->addAction("Turn Bodies into &Voxels…", menu,
                                       [&workspace] { workspace.slices->voxel_actions().voxelise_all(); });
+  fill_preset_menu(menu->addMenu("Use a &Scanner Preset"), [&document](const Study& preset) {
+    document.edit("Use a preset", [&](Project& project) { take_scanner(project, preset.project); });
+  });
   for (const auto signal : {&Document::changed, &Document::selection_changed}) {
     QObject::connect(&document, signal, menu, [=, &document] {
       for (QAction* action : of_selection)
-        action->setEnabled(document.selected_in("bodies") || document.selected_in("materials"));
+        action->setEnabled(document.selected_in("bodies") || document.selected_in("materials") ||
+                           document.selected_in("meters"));
       voxelise->setEnabled(!std::ranges::all_of(document.project().bodies, &Body::hidden));
     });
   }
@@ -80,6 +85,10 @@ void fill_add_menu(QMenu* menu, Document& document) {
   menu->addAction("&Voxels from a File…", menu,
                   [&document, menu] { add_voxel_file(document, menu->parentWidget()); });
   menu->addSeparator();
+  QMenu* meters = menu->addMenu(icon("meter"), "Me&ter");
+  for (int shape = 0; const char* name : {"Sphere", "Cylinder", "Box", "Disc", "Rectangle"})
+    meters->addAction(name, meters,
+                      [&document, kind = static_cast<MeterShape>(shape++)] { add_meter(document, kind); });
   menu->addAction(icon("material"), "&Material…", QKeySequence("Ctrl+M"), menu,
                   [&document, menu] { choose_material_to_add(document, menu->parentWidget()); });
 }

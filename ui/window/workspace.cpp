@@ -15,7 +15,7 @@ namespace skiagram::ui {
 Workspace::Workspace(Document& document, Simulation& simulation, FileActions& files)
     : QSplitter(Qt::Vertical),
       scene(new ScenePanel(document, simulation)),
-      image(new ImagePanel(simulation, *measurements)),
+      image(new ImagePanel(document, simulation, *measurements)),
       slices(new SlicesPanel(document, simulation)),
       problems(new ProblemList(document, simulation)),
       gallery_(make_gallery([&files](const QString& name) { files.open_built_in(name); })) {
@@ -38,7 +38,7 @@ Workspace::Workspace(Document& document, Simulation& simulation, FileActions& fi
   QWidget* material = new MaterialView(document, simulation);
   tabs->setDocumentMode(true);
   tabs->addTab(new DoseTableView(simulation), "Dose");
-  tabs->addTab(make_spectrum_plot(simulation), "Spectrum");
+  tabs->addTab(make_spectrum_plot(document, simulation), "Spectrum");
   tabs->addTab(profile, "Profile");
   tabs->addTab(regions, "Regions");
   tabs->addTab(make_convergence_plot(simulation), "Error");

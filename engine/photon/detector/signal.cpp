@@ -1,6 +1,32 @@
 #include "engine/photon/detector/signal.hpp"
 
+#include "engine/photon/detector/spread.hpp"
+
 namespace skiagram {
+
+namespace {
+
+Buffer<float> gathered(const Buffer<float>& halves, std::uint32_t count, std::uint32_t stride, float sigma) {
+  const auto reach = static_cast<std::int32_t>(Spread::kReach * sigma) + 1;
+  std::vector<float> weights;
+  for (std::int32_t half = -2 * reach; half < 2 * reach + 2; ++half)
+    weights.push_back(Spread((static_cast<float>(half) + 0.5F) / 2, sigma).share(0));
+  const Buffer<float> on_device(halves.device(), weights);
+  Buffer<float> wholes(halves.device(), halves.size() / 2);
+  for_each(halves.device(), wholes.size(),
+           GatherNoise{count, stride, on_device.data(), reach, halves.data(), wholes.data()});
+  return wholes;
+}
+
+Buffer<float> quantum_noise(const Device& device, const Electronics& e, RawImage raw) {
+  const std::uint32_t parts = e.blur_columns > 0 ? 2 : 1;
+  Buffer<float> noise(device, std::uint64_t{e.columns} * e.rows * parts * parts);
+  for_each(device, noise.size(), SampleQuantumNoise{e, raw, parts, noise.data()});
+  if (parts == 1) return noise;
+  return gathered(gathered(noise, e.columns, 1, e.blur_columns), e.rows, e.columns, e.blur_rows);
+}
+
+}  // namespace
 
 Electronics electronics_of(const Scene& scene, std::uint32_t view, std::uint32_t layer) {
   const Project& project = scene.project;
@@ -35,11 +61,9 @@ std::string raw_unit(const Sensor& sensor) {
 void develop_signal(const Device& device, const Electronics& electronics, RawImage raw,
                     ImageQuantity quantity, Buffer<float>& values) {
   const std::uint64_t pixels = std::uint64_t{electronics.columns} * electronics.rows;
-  Buffer<float> noise;
-  if (electronics.adds_quantum_noise && raw.variance != nullptr && quantity != ImageQuantity::air) {
-    noise.reset(device, pixels);
-    for_each(device, pixels, SampleQuantumNoise{electronics, raw, noise.data()});
-  }
+  const bool is_noisy =
+      electronics.adds_quantum_noise && raw.variance != nullptr && quantity != ImageQuantity::air;
+  const Buffer<float> noise = is_noisy ? quantum_noise(device, electronics, raw) : Buffer<float>();
   values.reset(device, pixels);
   for_each(device, pixels, DevelopSignal{electronics, raw, noise.data(), quantity, values.data()});
 }

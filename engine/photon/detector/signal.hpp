@@ -2,7 +2,6 @@
 
 #include "engine/core/random.hpp"
 #include "engine/device/buffer.hpp"
-#include "engine/photon/detector/spread.hpp"
 #include "engine/photon/image_readout.hpp"
 #include "engine/photon/scene.hpp"
 
@@ -45,24 +44,53 @@ std::string raw_unit(const Sensor& sensor);
 void develop_signal(const Device& device, const Electronics& electronics, RawImage raw,
                     ImageQuantity quantity, Buffer<float>& values);
 
-// A pixel's departure from its mean, as Poisson's for the number of equal quanta that has the same variance.
+// The departure from its mean of each pixel, or of each of its four quarters: Poisson's, for the number of
+// equal quanta that has the same variance.
 struct SampleQuantumNoise {
   Electronics electronics;
   RawImage raw;
+  std::uint32_t parts;  // of a pixel, along each axis
   float* noise;
 
-  SKIAGRAM_HD void operator()(std::uint64_t pixel) const {
+  SKIAGRAM_HD void operator()(std::uint64_t part) const {
+    const Index3 at = grid_index(part, {electronics.columns * parts, electronics.rows * parts, 1}) / parts;
+    const std::uint64_t pixel = std::uint64_t{at.y} * electronics.columns + at.x;
     if (raw.mean[pixel] <= 0 || raw.variance[pixel] <= 0) return;
     const double quantum = double{raw.variance[pixel]} / raw.mean[pixel];
-    const double expected = raw.mean[pixel] * electronics.photons_mm2 / quantum;
-    Random random = electronics.random_for(pixel, 0);
+    const double expected = raw.mean[pixel] * electronics.photons_mm2 / quantum / (parts * parts);
+    Random random = electronics.random_for(part, 0);
     double count = 0;
     if (expected > 64) {
       count = std::round(expected + std::sqrt(expected) * random.normals()[0]);
     } else {
       for (double waited = random.exponential(); waited < expected; waited += random.exponential()) ++count;
     }
-    noise[pixel] = static_cast<float>((count - expected) * quantum);
+    noise[part] = static_cast<float>((count - expected) * quantum);
+  }
+};
+
+// Blur shares each photon among neighbours, and so correlates their noise. This gathers half pixels into
+// whole ones along one axis, and keeps the variance. The halves give the noise's spectrum its aliases.
+struct GatherNoise {
+  std::uint32_t count;  // of pixels along the axis
+  std::uint32_t stride;
+  const float* weights;  // of the halves, from `reach` pixels before to as many after
+  std::int32_t reach;
+  const float* halves;
+  float* wholes;
+
+  SKIAGRAM_HD void operator()(std::uint64_t i) const {
+    const auto own = static_cast<std::int32_t>(i / stride % count);
+    const float* line = halves + (i / stride / count * count * 2 * stride + i % stride);
+    float sum = 0;
+    float power = 0;
+    for (std::int32_t half = 2 * std::max(own - reach, 0);
+         half < 2 * std::min(own + reach + 1, static_cast<std::int32_t>(count)); ++half) {
+      const float weight = weights[half - 2 * (own - reach)];
+      sum += weight * line[std::int64_t{half} * stride];
+      power += weight * weight;
+    }
+    wholes[i] = sum * std::sqrt(2 / power);
   }
 };
 
@@ -80,7 +108,7 @@ struct DevelopSignal {
     const Electronics& e = electronics;
     const double air = raw.air != nullptr ? raw.air[pixel] * e.photons_mm2 * e.gain : 0;
     double value =
-        (raw.mean[pixel] * e.photons_mm2 + (quantum_noise != nullptr ? smoothed_noise(pixel) : 0)) * e.gain;
+        (raw.mean[pixel] * e.photons_mm2 + (quantum_noise != nullptr ? quantum_noise[pixel] : 0)) * e.gain;
     if (e.noise > 0) value += e.noise * e.random_for(pixel, 1).normals()[0];
     if (quantity == ImageQuantity::air) value = air;
     if (quantity == ImageQuantity::corrected && e.correction != Correction::none) {
@@ -88,27 +116,6 @@ struct DevelopSignal {
       value = e.correction == Correction::log ? -std::log(share > kDarkest ? share : kDarkest) : share;
     }
     values[pixel] = static_cast<float>(value);
-  }
-
- private:
-  // Blur shares each photon among neighbours, and so correlates their noise. The variance is kept.
-  SKIAGRAM_HD double smoothed_noise(std::uint64_t pixel) const {
-    const Electronics& e = electronics;
-    const auto column = static_cast<std::int32_t>(pixel % e.columns);
-    const auto row = static_cast<std::int32_t>(pixel / e.columns);
-    const Spread across(static_cast<float>(column) + 0.5F, e.blur_columns);
-    const Spread up(static_cast<float>(row) + 0.5F, e.blur_rows);
-    double sum = 0;
-    double power = 0;
-    for (std::int32_t y = std::max(up.first, 0); y <= up.last && y < static_cast<std::int32_t>(e.rows); ++y) {
-      for (std::int32_t x = std::max(across.first, 0);
-           x <= across.last && x < static_cast<std::int32_t>(e.columns); ++x) {
-        const double weight = across.share(x) * up.share(y);
-        sum += weight * quantum_noise[std::uint64_t{e.columns} * y + x];
-        power += weight * weight;
-      }
-    }
-    return sum / std::sqrt(power);
   }
 };
 

@@ -31,6 +31,11 @@ struct Surface {
 
   bool operator==(const Surface&) const = default;
 
+  // Flat, with its rows along x and its back towards +y.
+  bool is_square() const {
+    return radius == 0 && across.y == 0 && across.z == 0 && up.y == 0 && normal.y > 0;
+  }
+
   SKIAGRAM_HD bool holds(T x, T y) const { return std::abs(x) <= half_width && std::abs(y) <= half_height; }
 
   SKIAGRAM_HD Vector point(T x, T y) const {

@@ -53,7 +53,7 @@ struct Collimator {
   float half_width_turns;  // of a centred one: the half-angle across, divided by pi
   float sin_half_height;
   float least_secant_cubed;  // within the bounds
-  Surface<float> detector;
+  Surface<float> window;     // of the aperture `detector`
 
   // For slopes within the bounds.
   SKIAGRAM_HD bool admits(float u, float v) const {
@@ -63,8 +63,8 @@ struct Collimator {
       return x * x + z * z <= 1;
     }
     if (aperture != Aperture::detector) return true;
-    const Surface<float>::Meeting meeting = detector.meet({}, {u, 1, v});
-    return meeting.distance != kNever && detector.holds(meeting.x, meeting.y);
+    const Surface<float>::Meeting meeting = window.meet({}, {u, 1, v});
+    return meeting.distance != kNever && window.holds(meeting.x, meeting.y);
   }
 
   // One try at a direction that is uniform in solid angle. False means try again.

@@ -56,7 +56,7 @@ Element element_at(const ViewGeometry& view, const Surface<double>& panel, doubl
 }  // namespace
 
 FieldIntegral integrate_field(const ViewGeometry& view, const Emitter& emitter) {
-  const Surface<double> panel = seen_from<double>(view.tube, view.panel);
+  const Surface<double> panel = seen_from<double>(view.tube, view.window);
   FieldIntegral sums;
   over_square(64, 12, [&](double s, double t, double area) {
     const auto [direction, steradians] = element_at(view, panel, s, t);
@@ -65,7 +65,7 @@ FieldIntegral integrate_field(const ViewGeometry& view, const Emitter& emitter) 
   });
   const Collimator collimator = view.collimator();
   const double tried = view.aperture == Aperture::centred
-                           ? 4 * view.half_width_rad * collimator.sin_half_height
+                           ? 4 * view.half_width_rad * std::sin(std::atan(view.field_up.half))
                            : 4 * view.field_across.half * view.field_up.half / collimator.least_secant_cubed;
   sums.kept_share = sums.brightness / tried;
   return sums;

@@ -54,6 +54,9 @@ TEST(Exposures, GiveCtdiFromTheKermaAndThePitch) {
                       .ctdi_vol_mgy = ctdi.weighted_mgy.mean / 1.25,
                       .ctdi_phantom = CtdiPhantom::head};
   EXPECT_NEAR(preparer.prepare_source(project)->exposure.mas.value_or(0), 500, 1e-6);
+  project.source.position_mm[2] = -300;
+  EXPECT_NEAR(preparer.prepare_source(project)->exposure.mas.value_or(0), 500, 500 * kSigmas * 0.005)
+      << "wherever the helix starts";
 }
 
 ON_EACH_DEVICE(Dosimetry);

@@ -31,6 +31,7 @@ Project scanner_named(const std::string& name) {
   } else if (name == "counting") {
     project.detector.tilt_deg = {15, 5, -20};
     project.detector.offset_mm = {20, -10};
+    project.detector.mirror = true;
     project.source.field = FieldKind::round;
     project.source.field_diameter_mm = 150;
     project.sensor = {.kind = SensorKind::counting,
@@ -87,7 +88,7 @@ TEST_P(Scanners, GiveOneImageInBothModes) {
           EXPECT_NEAR(quick[i].mean, slow[i].mean,
                       kSigmas * std::hypot(slow[i].error, quick[i].error) + 0.01 * slow[i].mean)
               << name << ", layer " << layer << ", classes " << classes << ", block " << i;
-          if (slow[i].relative_error() < 0.01 && slow[i].mean > 0)
+          if (slow[i].mean > 0.05 * std::ranges::max(slow, {}, &Estimate::mean).mean)
             worst = std::max(worst, std::abs(quick[i].mean / slow[i].mean - 1));
         }
         fmt::print("{}, layer {}, {}: the worst block differs by {:.2f} %\n", name, layer,
@@ -168,6 +169,24 @@ TEST_P(Scanners, SeeACropOfAWidePanelInAHalfFan) {
   }
 }
 
+TEST_P(Scanners, LightThePanelToItsEdgesAndMirrorIt) {
+  Project project = vacuum_project();
+  project.source.focal_spot_mm = {4, 4};
+  project.detector = {
+      .size_mm = {15, 15}, .pixels = {15, 15}, .offset_mm = {3, 0}, .image_mode = ImageMode::expected};
+  const std::vector<float> open = simulate(device(), project, 1000).read({});
+  EXPECT_NEAR(open.front() / open[15 * 7 + 7], 1, 1e-3);
+
+  project.source.focal_spot_mm = {0, 0};
+  project.bodies = {solid("Edge", BodyShape::box, "lead", {20, 20, 40}, {13, 0, 0})};
+  const std::vector<float> plain = simulate(device(), project, 1000).read({only(ImageClass::primary)});
+  project.detector.mirror = true;
+  const std::vector<float> mirrored = simulate(device(), project, 1000).read({only(ImageClass::primary)});
+  EXPECT_LT(plain[14], 1e-6 * plain[0]);
+  for (const std::size_t column : {0, 7, 10, 14})
+    EXPECT_NEAR(mirrored[14 - column], plain[column], 1e-4 * plain[0]);
+}
+
 TEST_P(Scanners, DivideByTheAirScan) {
   Project project = tube_project();
   project.source = {.energy_kev = 60, .filters_mm = {{"Cu", 1}}, .output_ugy_per_mas = 10};
@@ -176,6 +195,7 @@ TEST_P(Scanners, DivideByTheAirScan) {
   project.sensor = {.kind = SensorKind::integrating, .blur_mm = 1};
   project.detector.image_mode = ImageMode::expected;
   project.detector.correction = Correction::flat_field;
+  project.source.focal_spot_mm = {8, 8};
   project.exposure.noise = false;
   project.run.histories = 100'000;
   EXPECT_THAT(run_to_end(device(), project).read({kAllClasses, ImageQuantity::corrected}),

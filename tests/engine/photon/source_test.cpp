@@ -19,15 +19,21 @@ BeamQuality quality_at_one_metre(const Project& project) {
 }
 
 // Of the image's signal along its rows, in mm2.
-double variance_across(const PhotonSolver& solver) {
+Estimate variance_across(const PhotonSolver& solver) {
   const ViewGeometry& view = solver.image().view();
   const std::vector<float> image = solver.read({});
-  double moment = 0;
+  const std::vector<float> errors = solver.read({kAllClasses, ImageQuantity::error});
+  const double sum = std::reduce(image.begin(), image.end(), 0.0);
+  const auto squared = [&](std::size_t pixel) {
+    return std::pow((static_cast<double>(pixel % view.columns) + 0.5 - view.columns / 2.0) * view.column_mm(),
+                    2);
+  };
+  Estimate variance;
   for (std::size_t pixel = 0; pixel < image.size(); ++pixel)
-    moment += image[pixel] * std::pow((static_cast<double>(pixel % view.columns) + 0.5 - view.columns / 2.0) *
-                                          view.column_mm(),
-                                      2);
-  return moment / std::reduce(image.begin(), image.end(), 0.0);
+    variance.mean += image[pixel] * squared(pixel) / sum;
+  for (std::size_t pixel = 0; pixel < image.size(); ++pixel)
+    variance.error = std::hypot(variance.error, errors[pixel] * (squared(pixel) - variance.mean) / sum);
+  return variance;
 }
 
 TEST(AirKerma, MatchesNist) {
@@ -108,15 +114,17 @@ TEST_P(Sources, CollimatedToAnyDetectorFillItAndNoMore) {
   }
 }
 
-TEST_P(Sources, SpreadAPencilByTheirSpotAndTheirMotion) {
-  constexpr double kPixelVariance = 0.05 * 0.05 / 12;
+TEST_P(Sources, WidenASlitByTheirSpotAndTheirMotion) {
+  constexpr double kOwnVariance = (0.1 * 0.1 + 1) / 12;  // of a pixel, and of the beam
   for (const ImageMode mode : {ImageMode::exposure, ImageMode::expected}) {
     Project project = pencil_project();
-    project.detector = {.size_mm = {12, 20}, .pixels = {240, 1}, .image_mode = mode};
+    project.source.field_mm = {1, 20};
+    project.detector = {.size_mm = {12, 30}, .pixels = {120, 8}, .image_mode = mode};
     const auto expect_variance = [&](double mm2) {
-      EXPECT_NEAR(
-          variance_across(simulate(device(), project, 8'000'000 / (mode == ImageMode::exposure ? 40 : 1))),
-          mm2 + kPixelVariance, 0.025 * mm2 + 1e-3);
+      const Estimate found =
+          variance_across(simulate(device(), project, mode == ImageMode::exposure ? 200'000 : 4'000'000));
+      EXPECT_NEAR(found.mean, mm2 + kOwnVariance, kSigmas * found.error + 2e-3);
+      EXPECT_LT(found.relative_error(), 0.02);
     };
     project.source.focal_spot_mm = {2, 1};
     expect_variance(4.0 / 12);
@@ -125,7 +133,7 @@ TEST_P(Sources, SpreadAPencilByTheirSpotAndTheirMotion) {
 
     project.source.focal_spot_mm = {0, 0};
     project.scan.blur_deg = 1;
-    expect_variance(0.025 * 0.025 - kPixelVariance);
+    expect_variance(0);
     project.scan.blur_moves_detector = false;
     expect_variance(std::pow(500 * std::numbers::pi / 180, 2) / 12);
   }

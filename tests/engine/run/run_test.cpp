@@ -121,10 +121,30 @@ TEST(Preparing, ALoneBodyTakesItsZonesAlong) {
   Preparer preparer;
   const auto first = preparer.prepare(project);
   project.bodies[0].center_mm = {1000.1, 0, 0};
+  project.bodies[0].rotation_deg = {17, -40, 100};
   const auto moved = preparer.prepare(project);
   EXPECT_EQ(moved->majorants, first->majorants);
   EXPECT_EQ(moved->geometry->find({1000, 0, 0}).piece, 0U);
   EXPECT_EQ(moved->geometry->find({0, 0, 0}).piece, CellGrid::kNoPiece);
+}
+
+TEST(Preparing, ATurnedVolumeIsTheSameAloneAndInCompany) {
+  Project project = busy_project();
+  project.bodies.resize(1);
+  project.bodies[0].stretch = {1, 1.5, 0.8};
+  project.dose.grid = DoseGridKind::volume;
+  const PhotonSolver alone = simulate(cpu_device(), project, 500'000);
+  project.bodies.push_back(solid("Speck", BodyShape::box, "air", {1, 1, 1}, {0, 200, 0}));
+  const PhotonSolver searched = simulate(cpu_device(), project, 500'000);
+  const auto expect_same = [](Estimate a, Estimate b) {
+    EXPECT_NEAR(a.mean, b.mean, kSigmas * std::hypot(a.error, b.error));
+  };
+  for (const ImageChannel& channel : kImageChannels)
+    expect_same(alone.image().energy(channel.classes), searched.image().energy(channel.classes));
+  const EstimateGrid first = alone.dose().voxel_energies(4);
+  const EstimateGrid second = searched.dose().voxel_energies(4);
+  for (std::size_t i = 0; i < first.means.size(); ++i)
+    expect_same({first.means[i], 1.5 * first.errors[i]}, {second.means[i], 1.5 * second.errors[i]});
 }
 
 TEST(Checks, NameTheViewsWhereTheDetectorOrTheFieldCutsTheBody) {
