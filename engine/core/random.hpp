@@ -69,9 +69,9 @@ class Random {
   }
 
   // Another stream, unrelated to how this one goes on.
-  SKIAGRAM_HD Random split() {
+  SKIAGRAM_HD Random branch() const {
     Random other;
-    other.state_ = {word() * 0x9E3779B9U, word() * 0x85EBCA6BU, word() * 0xC2B2AE35U, word() | 1U};
+    other.state_ = philox(state_, 0);
     return other;
   }
 

@@ -19,8 +19,7 @@ Geometry::Geometry(Layout layout, std::shared_ptr<const CellGrid> grid)
 
 Geometry::Found Geometry::find(Vec3 world) const {
   const Vec3 point = to_tracking_.point(world);
-  if (!Bounds{{}, grid_->bounds.size()}.overlaps({point, point}))
-    return {CellGrid::kNoPiece, layout_.surroundings};
+  if (!Bounds{{}, size_mm()}.overlaps({point, point})) return {CellGrid::kNoPiece, layout_.surroundings};
   return host_view_.find(point.as<float>());
 }
 
@@ -35,8 +34,8 @@ Geometry::View Geometry::view(Mirror& mirror) const {
   Lookup quickest = Lookup::search;
   if (lone) quickest = volumes[0].codes.wide ? Lookup::lone_words : Lookup::lone_bytes;
   const FrameF to_voxels = lone ? records_[0].to_local : FrameF{};
-  return {.size_mm = grid_->bounds.size().as<float>(),
-          .cells_per_mm = (grid_->size.as<double>() / grid_->bounds.size()).as<float>(),
+  return {.size_mm = size_mm().as<float>(),
+          .cells_per_mm = (grid_->size.as<double>() / size_mm()).as<float>(),
           .cells = grid_->size,
           .surroundings = layout_.surroundings,
           .first_candidate = mirror(grid_->first_candidate),

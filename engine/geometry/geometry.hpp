@@ -105,6 +105,7 @@ class Geometry {
 
   const Layout& layout() const { return layout_; }
   const Bounds& bounds() const { return bounds_; }
+  Vec3 size_mm() const { return grid_->bounds.size(); }
   const Frame& tracking_to_world() const { return to_world_; }
   Vec3f to_tracking(Vec3 world) const { return to_tracking_.point(world).as<float>(); }
 

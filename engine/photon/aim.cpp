@@ -98,10 +98,9 @@ PrimaryTracer ResidentScene::tracer_on(const Device& device, const Scene& scene,
   const Motion motion = motion_of(scene.project.scan, batch.view, view.tube);
   const Motion slip = motion.moves_detector ? Motion{} : motion;
   const bool is_square = slip.half_turns == 0 && panel.is_square();
-  // Charge that a counting sensor shares changes how many counts there are, more than where.
-  const float blur_mm = batch.sensor.kind == SensorKind::counting ? 0 : batch.sensor.blur_sigma_mm;
+
   return {batch,
-          {batch.beam, panel, slip, is_square, batch.detector, blur_mm, response.sites, response.site_count},
+          {batch.beam, panel, slip, is_square, batch.detector, response.shift},
           response,
           scene.source->field(batch.view).brightness};
 }

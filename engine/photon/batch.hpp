@@ -50,6 +50,10 @@ struct Batch {
   GlandularShares::View glandular;
   Meters::View meters;
 
+  SKIAGRAM_HD void tally_spectrum(std::uint32_t group, ImageClass image_class, float kev) const {
+    detected.score(group, image_class, kev * share_per_kev);
+  }
+
   // Whether it needs more than a still, even point source, a centred field and an ideal flat panel.
   bool needs_scanner() const {
     return emitter.lattice.nodes() > 1 || beam.spot.width > 0 || beam.spot.height > 0 ||
@@ -85,8 +89,7 @@ void with_features(const Batch& batch, Visit visit) {
   }
 }
 
-// Both return when the batch is done. `claimed` is one word of the card's memory.
+// Returns when the batch is done.
 void transport_on_cpu(const Device& cpu, const Batch& batch);
-void transport_on_card(const Device& card, const Batch& batch, std::uint32_t* claimed);
 
 }  // namespace skiagram

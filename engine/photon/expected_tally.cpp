@@ -42,7 +42,7 @@ class ExpectedTally final : public ImageTally {
         {kRaysPerHistory * histories_, kFewestPasses * pass + histories_ / 2, 64 * pass + histories_ / 64}));
     CoarseScorer scorer = layout_;
     scorer.counters = scatter_.room_for(batch.histories * kMostScoresPerHistory);
-    for_each(device_, batch.histories, ForcedHistories{batch, scorer});
+    for_each(device_, batch.histories, ForcedHistories{batch, tracer_.response, scorer});
   }
 
   void complete() override { trace_up_to(kFewestPasses * order_.rays_per_pass()); }

@@ -1,4 +1,5 @@
 #include "engine/photon/image_tally.hpp"
+#include "engine/photon/transport_card.hpp"
 #include "engine/tally/counter_array.hpp"
 
 namespace skiagram {
@@ -13,14 +14,13 @@ class ExposureTally final : public ImageTally {
     moments_.reset(device, view.pixels() * 2 * kImageClasses * scene.project.sensor.layers());
     has_events_ = scene.project.sensor.kind != SensorKind::ideal;
     events_.reset(device, has_events_ ? kGroups * 2 * kImageClasses : 0);
-    claimed_.reset(device, 1);
   }
 
   void add(Batch batch) override {
     histories_ += batch.histories;
     batch.image = {moments_.room_for(batch.histories), view_.pixels(), events_.room_for(batch.histories)};
     if (device_.is_cuda()) {
-      transport_on_card(device_, batch, claimed_.data());
+      card_.run(device_, batch);
     } else {
       transport_on_cpu(device_, batch);
     }
@@ -48,7 +48,7 @@ class ExposureTally final : public ImageTally {
   CounterArray moments_;
   bool has_events_ = false;
   CounterArray events_;
-  Buffer<std::uint32_t> claimed_;
+  CardTransport card_;
 };
 
 }  // namespace

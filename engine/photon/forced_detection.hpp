@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/photon/detector/mean_response.hpp"
 #include "engine/photon/detector/sensing.hpp"
 
 namespace skiagram {
@@ -27,8 +28,9 @@ struct CoarseScorer {
 template <class Needs>
 class ForcedHistory {
  public:
-  SKIAGRAM_HD ForcedHistory(const Batch& batch, const CoarseScorer& scorer)
-      : batch_(batch), scorer_(scorer) {}
+  SKIAGRAM_HD ForcedHistory(const Batch& batch, const MeanResponse::View& response,
+                            const CoarseScorer& scorer)
+      : batch_(batch), response_(response), scorer_(scorer) {}
 
   SKIAGRAM_HD void run(std::uint32_t index) {
     History<Needs> history(batch_, photon_);
@@ -36,8 +38,8 @@ class ForcedHistory {
     while (photon_.stage != Stage::idle) {
       const Detector::Hit hit = history.travel();
       if (hit.distance != kNever) {
-        const Arrival arrival = history.arrive(hit);
-        if (photon_.image_class != ImageClass::primary) score(arrival, own_weight_);
+        batch_.tally_spectrum(photon_.group, photon_.image_class, photon_.kev);
+        if (photon_.image_class != ImageClass::primary) score(history.contact(hit), own_weight_);
       }
       if (photon_.stage == Stage::colliding) collide(history);
       if (photon_.stage == Stage::ended) {
@@ -58,7 +60,8 @@ class ForcedHistory {
 
     const Detector::Hit aim = history.detector_hit();
     own_weight_ = aim.distance > 0 && aim.distance != kNever
-                      ? weight(process, incoming, photon_.direction, aim.distance, history.incidence(aim).y)
+                      ? weight(process, incoming, photon_.direction, aim.distance,
+                               incidence_of(batch_, history.contact(aim)).y)
                       : 1;
     for (std::uint32_t quarter = 0; quarter < kProbes; ++quarter) send_probe(process, incoming, quarter);
   }
@@ -69,7 +72,7 @@ class ForcedHistory {
     const float y = (static_cast<float>(quarter >> 1) - photon_.random.uniform()) * panel.half_height;
     Vec3f target = panel.point(x, y);
     Vec3f normal = panel.normal_at(x);
-    batch_.beam.motion.carry(batch_.beam.motion.detector_phase(photon_.phase), target, normal);
+    batch_.beam.motion.from_still_detector(photon_.phase, target, normal);
     const Vec3f line = target - photon_.origin;
     if (dot(line, normal) <= 0) return;
     const float distance = std::sqrt(dot(line, line));
@@ -86,7 +89,7 @@ class ForcedHistory {
       probe.stage = incoming.matter.region == Matter::kSurroundings ? Stage::approaching : Stage::entering;
       History<Features<Needs::kLookup, false, false, true>> flight(batch_, probe);
       if (const Detector::Hit hit = flight.travel(); hit.distance != kNever)
-        score(flight.arrival(hit),
+        score(flight.contact(hit),
               weight(process, incoming, probe.direction, distance, dot(probe.direction, normal)));
     }
     photon_.random = probe.random;
@@ -111,8 +114,15 @@ class ForcedHistory {
     return natural / (natural + aimed);
   }
 
-  SKIAGRAM_HD void score(Arrival arrival, float weight) const {
+  SKIAGRAM_HD void score(const Contact& contact, float weight) const {
+    Arrival arrival = arrival_of(batch_, contact);
     const Detector& detector = batch_.detector;
+    if (response_.shift.site_count > 0) {
+      const std::array<float, 2> by = response_.shift.sample(arrival.direction, arrival.random);
+      arrival.x += by[0];
+      arrival.y += by[1];
+      if (!detector.surface.holds(arrival.x, arrival.y)) return;
+    }
     const auto bin_along = [](float place, std::uint32_t pixels, std::uint32_t bins) {
       return fast::clamped_index(place * static_cast<float>(bins) / static_cast<float>(pixels), bins);
     };
@@ -120,25 +130,23 @@ class ForcedHistory {
         bin_along(detector.row_at(arrival.y), detector.rows, scorer_.rows) * scorer_.columns +
         bin_along(detector.column_at(arrival.x), detector.columns, scorer_.columns);
     weight *= batch_.sensor.chance(batch_.tables.attenuation, arrival);
-    const float dither = arrival.random.dither();
-    const auto add = [&](std::uint32_t layer, float share, float squared) {
-      const std::uint32_t plane = static_cast<std::uint32_t>(arrival.image_class) - 1;
-      add_score(scorer_.counters + scorer_.index(arrival.group, layer, plane, bin), weight * share, dither);
-      add_score(scorer_.counters + scorer_.index(arrival.group, layer, CoarseScorer::kClasses, bin),
-                weight * squared, dither);
-    };
-    float whole = 0;
-    float squares = 0;
-    sense(batch_, arrival, [&](std::uint32_t layer, std::uint32_t /*pixel*/, float signal) {
-      const float share = signal * batch_.sensor.share_per_signal;
-      if (layer > 0) return add(layer, share, share * share);
-      whole += share;
-      squares += share * share;
-    });
-    add(0, whole, squares);
+    const MeanResponse::Entry entry = fast::load(response_.entry_of_bin + arrival.bin);
+    // Energy is in proportion within a bin, and counts are level.
+    const float share = batch_.sensor.share_per_signal *
+                        (batch_.sensor.kind == SensorKind::counting ? 1 : arrival.kev / entry.kev);
+    const float dither = contact.random.dither();
+    const std::uint32_t plane = static_cast<std::uint32_t>(contact.image_class) - 1;
+    for (std::uint32_t layer = 0; layer < scorer_.layers; ++layer) {
+      const MeanResponse::Moments mean = response_.row(layer, arrival.direction.y)[entry.number];
+      add_score(scorer_.counters + scorer_.index(contact.group, layer, plane, bin),
+                weight * share * mean.signal, dither);
+      add_score(scorer_.counters + scorer_.index(contact.group, layer, CoarseScorer::kClasses, bin),
+                weight * share * share * mean.squared, dither);
+    }
   }
 
   const Batch& batch_;
+  const MeanResponse::View& response_;
   const CoarseScorer& scorer_;
   Photon photon_;
   float own_weight_ = 1;
@@ -146,10 +154,11 @@ class ForcedHistory {
 
 struct ForcedHistories {
   Batch batch;
+  MeanResponse::View response;
   CoarseScorer scorer;
 
   SKIAGRAM_HD void operator()(std::uint64_t index) const {
-    ForcedHistory<Features<Lookup::search, true, true, true>>(batch, scorer)
+    ForcedHistory<Features<Lookup::search, true, true, true>>(batch, response, scorer)
         .run(static_cast<std::uint32_t>(index));
   }
 };

@@ -164,7 +164,7 @@ class History {
 
   SKIAGRAM_HD void collide() {
     const std::uint32_t bin = p_.bin;
-    meter_flight(p_.distance);
+    const bool was_metered = meter_flight(p_.distance);
     start_ray(p_.position());
     p_.stage = p_.matter.region == Matter::kSurroundings ? Stage::approaching : Stage::entering;
     float released = p_.kev;
@@ -182,7 +182,7 @@ class History {
     } else {
       set_energy(remaining);
     }
-    deposit(released - remaining, bin);
+    deposit(released - remaining, bin, was_metered);
   }
 
   SKIAGRAM_HD Detector::Hit leave() {
@@ -200,32 +200,16 @@ class History {
 
   SKIAGRAM_HD Detector::Hit detector_hit() const { return detector_hit({p_.origin, p_.phase}, p_.direction); }
 
-  // The photon's direction in the panel's local axes.
-  SKIAGRAM_HD Vec3f incidence(Detector::Hit hit) const {
-    Start start{p_.origin, p_.phase};
-    Vec3f direction = p_.direction;
-    to_middle_of_exposure(start, direction);
-    return batch_.detector.surface.local(direction, hit.x);
-  }
-
-  // The sensor gets a stream of its own, since the history may go on with a second photon.
-  SKIAGRAM_HD Arrival arrival(Detector::Hit hit) {
-    return {
-        incidence(hit), p_.kev, p_.random.split(), hit.x, hit.y, p_.bin, static_cast<std::uint16_t>(p_.group),
-        p_.image_class};
-  }
-
-  // The same, for a real photon.
-  SKIAGRAM_HD Arrival arrive(Detector::Hit hit) {
-    tally_spectrum();
-    return arrival(hit);
+  SKIAGRAM_HD Contact contact(Detector::Hit hit) const {
+    return {p_.direction,  p_.kev, p_.random, hit.x, hit.y, p_.phase, static_cast<std::uint16_t>(p_.group),
+            p_.image_class};
   }
 
   // All that an ideal panel with no grid needs.
   SKIAGRAM_HD void detect_ideally(Detector::Hit hit) {
     batch_.image.score(0, p_.image_class, batch_.detector.pixel_at(hit.x, hit.y),
                        p_.kev * batch_.share_per_kev, p_.random.dither());
-    tally_spectrum();
+    batch_.tally_spectrum(p_.group, p_.image_class, p_.kev);
   }
 
   SKIAGRAM_HD void end() {
@@ -264,15 +248,11 @@ class History {
 
   SKIAGRAM_HD bool has_meters() const { return Needs::kScanner && Needs::kDose && batch_.meters.count > 0; }
 
-  // For the whole of the current ray, once it is known how long it is.
-  SKIAGRAM_HD void meter_flight(float length) const {
-    if (has_meters())
-      batch_.meters.score_flight({p_.origin, p_.direction, length, p_.kev, p_.bin, p_.image_class}, p_.group,
-                                 p_.random.dither());
-  }
-
-  SKIAGRAM_HD void tally_spectrum() const {
-    batch_.detected.score(p_.group, p_.image_class, p_.kev * batch_.share_per_kev);
+  // For the whole of the current ray, once it is known how long it is. False if it met no meter.
+  SKIAGRAM_HD bool meter_flight(float length) const {
+    return has_meters() &&
+           batch_.meters.score_flight({p_.origin, p_.direction, length, p_.kev, p_.bin, p_.image_class},
+                                      p_.group, p_.random.dither());
   }
 
   SKIAGRAM_HD void set_energy(float kev) {
@@ -290,7 +270,7 @@ class History {
     if (entry == kNever) {
       p_.stage = Stage::leaving;
     } else if (!collides_in_surroundings(entry)) {
-      meter_flight(entry);
+      if (batch_.meters.reach_outside) meter_flight(entry);
       p_.distance = entry;
       const Vec3f point = p_.position();
       const Vec3f size = batch_.geometry.size_mm;
@@ -304,14 +284,8 @@ class History {
     return matter.density * batch_.tables.attenuation.total(matter.material, p_.bin, p_.kev);
   }
 
-  // The detector is stored as it stands in the middle of the exposure.
-  SKIAGRAM_HD void to_middle_of_exposure(Start& start, Vec3f& direction) const {
-    if constexpr (Needs::kScanner)
-      batch_.beam.motion.carry(-batch_.beam.motion.detector_phase(start.phase), start.origin, direction);
-  }
-
   SKIAGRAM_HD Detector::Hit detector_hit(Start start, Vec3f direction) const {
-    to_middle_of_exposure(start, direction);
+    if constexpr (Needs::kScanner) batch_.beam.motion.to_still_detector(start.phase, start.origin, direction);
     return batch_.detector.template intersect<Needs::kScanner>(start.origin, direction);
   }
 
@@ -363,13 +337,13 @@ class History {
   }
 
   // `bin` is that of the photon before the collision.
-  SKIAGRAM_HD void deposit(float kev, std::uint32_t bin) {
+  SKIAGRAM_HD void deposit(float kev, std::uint32_t bin, bool was_metered) {
     if constexpr (Needs::kDose) {
       if (kev <= 0) return;
       const float share = kev * batch_.share_per_kev;
       const float dither = p_.random.dither();
       batch_.dose.deposit(p_.origin, p_.matter.region, p_.group, share, dither, p_.held);
-      if (has_meters()) batch_.meters.score_deposit(p_.origin, share, p_.group, dither);
+      if (was_metered) batch_.meters.score_deposit(p_.origin, share, p_.group, dither);
       if (Needs::kScanner && batch_.glandular.shares != nullptr) {
         const float taken = fast::load(batch_.glandular.shares +
                                        (bin * batch_.tables.attenuation.materials + p_.matter.material));

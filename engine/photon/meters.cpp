@@ -35,6 +35,9 @@ Meters::Meters(const std::vector<Meter>& meters, const Geometry& geometry, const
                         bins, static_cast<float>(1 / meter.bin_kev),
                         meter.is_plane() ? 0 : static_cast<float>(2 * radius), meter_shape(meter)});
     counters_per_group_ += first_bin + 2 * bins;
+    const Bounds reach = bounds_of(meter_shape(meter), geometry.tracking_to_world().inverse() * frame);
+    for (int axis = 0; axis < 3; ++axis)
+      reach_outside_ = reach_outside_ || reach.low[axis] < 0 || reach.high[axis] > geometry.size_mm()[axis];
   }
   for (std::size_t bin = 0; bin < grid.bins() && !meters.empty(); ++bin) {
     const GaussPoints points(grid, bin);

@@ -41,6 +41,7 @@ class Meters {
     const Record* records;
     const AttenuationTable::Line* kerma;  // by energy bin
     std::uint32_t count;
+    bool reach_outside;  // of the box round the bodies
     std::uint32_t counters_per_group;
     Counter* counters;
 
@@ -53,7 +54,9 @@ class Meters {
       ImageClass image_class;
     };
 
-    SKIAGRAM_HD void score_flight(const Flight& flight, std::uint32_t group, float dither) const {
+    // False if it crossed none.
+    SKIAGRAM_HD bool score_flight(const Flight& flight, std::uint32_t group, float dither) const {
+      bool crossed = false;
       for (std::uint32_t i = 0; i < count; ++i) {
         const Ball ball = fast::load(balls + i);
         const Vec3f to_centre = ball.centre - flight.origin;
@@ -63,6 +66,7 @@ class Meters {
         const Record& record = records[i];
         const float share = fluence_share(record, flight);
         if (share <= 0) continue;
+        crossed = true;
         const std::uint32_t scattered = flight.image_class == ImageClass::primary ? 0 : 1;
         Counter* own = counters_of(record, group);
         add_score(own + primary_kerma + scattered, share * fast::load(kerma + flight.bin)(flight.kev),
@@ -71,6 +75,7 @@ class Meters {
             fast::clamped_index(flight.kev * record.bins_per_kev * (1 - 4e-7F), record.bins);
         add_score(own + (first_bin + scattered * record.bins + bin), share, dither);
       }
+      return crossed;
     }
 
     SKIAGRAM_HD void score_deposit(Vec3f point, float share, std::uint32_t group, float dither) const {
@@ -116,15 +121,15 @@ class Meters {
   std::uint32_t counters_per_group() const { return counters_per_group_; }
 
   View view(Mirror& mirror) const {
-    return {mirror(balls_),      mirror(records_),
-            mirror(kerma_),      static_cast<std::uint32_t>(records_.size()),
-            counters_per_group_, nullptr};
+    return {mirror(balls_), mirror(records_),    mirror(kerma_), static_cast<std::uint32_t>(records_.size()),
+            reach_outside_, counters_per_group_, nullptr};
   }
 
  private:
   std::vector<Ball> balls_;
   std::vector<Record> records_;
   std::vector<AttenuationTable::Line> kerma_;
+  bool reach_outside_ = false;
   std::uint32_t counters_per_group_ = 0;
 };
 

@@ -24,16 +24,14 @@ struct PixelRaySampler {
   Motion slip;     // of the detector against the tube, in the tube's frame
   bool is_square;  // the panel is flat, still and unturned there
   Detector detector;
-  float blur_sigma_mm;
-  const Vec3f* sites;
-  std::uint32_t site_count;
+  SignalShift shift;
 
   SKIAGRAM_HD PixelRay sample(Index3 pixel, Random& random) const {
     PixelRay ray{.spot = beam.spot.sample(random), .phase = beam.motion.sample_phase(random)};
     const Surface<float> panel = panel_at(ray.phase);
     Chord across = side(pixel.x, detector.columns, panel.half_width);
     Chord up = side(pixel.y, detector.rows, panel.half_height);
-    if (site_count > 0) spread(panel, ray.spot, across, up, random);
+    if (shift.site_count > 0) spread(panel, ray.spot, across, up, random);
     if (across.entry >= across.exit || up.entry >= up.exit) return {};
 
     Chord u{INFINITY, -INFINITY};
@@ -83,17 +81,13 @@ struct PixelRaySampler {
   // back.
   SKIAGRAM_HD void spread(const Surface<float>& panel, Vec3f spot, Chord& across, Chord& up,
                           Random& random) const {
-    const Vec3f site =
-        sites[fast::clamped_index(random.uniform() * static_cast<float>(site_count), site_count)];
-    const Vec3f slant = panel.local(panel.point(across.entry, up.entry) - spot, across.entry);
-    const float sign = std::copysign(1.0F, random.symmetric());
-    const std::array<float, 2> normals = random.normals();
-    const auto shift = [&](Chord& span, float sideways, float slope, float normal, float half_size) {
-      const float by = sign * sideways + site.y * slope + blur_sigma_mm * normal;
-      span = {fast::max(span.entry - by, -half_size), fast::min(span.exit - by, half_size)};
+    const std::array<float, 2> by =
+        shift.sample(panel.local(panel.point(across.entry, up.entry) - spot, across.entry), random);
+    const auto moved_back = [](Chord span, float mm, float half_size) {
+      return Chord{fast::max(span.entry - mm, -half_size), fast::min(span.exit - mm, half_size)};
     };
-    shift(across, site.x, slant.x / slant.y, normals[0], panel.half_width);
-    shift(up, site.z, slant.z / slant.y, normals[1], panel.half_height);
+    across = moved_back(across, by[0], panel.half_width);
+    up = moved_back(up, by[1], panel.half_height);
   }
 
   SKIAGRAM_HD static double anywhere_on(const Surface<float>& panel, Chord across, Chord up, PixelRay& ray,

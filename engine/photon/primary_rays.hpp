@@ -63,21 +63,14 @@ struct PrimaryTracer {
     float* sensed = depths.finish();
     weigh(ray, sensed);
 
-    const std::uint32_t nodes = response.spectrum.count;
-    const float angle =
-        fast::clamp((1 - ray.incidence.y) * MeanResponse::kAnglesPerCosine, 0, MeanResponse::kAngles - 1);
-    const std::uint32_t first_angle = fast::clamped_index(angle, MeanResponse::kAngles - 1);
-    const float onward = angle - static_cast<float>(first_angle);
     const double photons = ray.steradians_per_mm2 / field_brightness;
     for (std::uint32_t layer = 0; layer < batch.sensor.layers(); ++layer) {
-      const MeanResponse::Moments* row =
-          response.moments + std::size_t{(layer * MeanResponse::kAngles + first_angle) * nodes};
+      const MeanResponse::Row row = response.row(layer, ray.incidence.y);
       MeanResponse::Moments sum{};
-      for (std::uint32_t node = 0; node < nodes; ++node) {
-        const MeanResponse::Moments first = fast::load(row + node);
-        const MeanResponse::Moments second = fast::load(row + nodes + node);
-        sum.signal += sensed[node] * (first.signal + onward * (second.signal - first.signal));
-        sum.squared += sensed[node] * (first.squared + onward * (second.squared - first.squared));
+      for (std::uint32_t node = 0; node < response.spectrum.count; ++node) {
+        const MeanResponse::Moments moments = row[node];
+        sum.signal += sensed[node] * moments.signal;
+        sum.squared += sensed[node] * moments.squared;
       }
       visit(layer, photons * sum.signal, photons * sum.squared);
     }
@@ -161,11 +154,11 @@ struct AirRays {
   SKIAGRAM_HD void operator()(std::uint64_t pixel) const {
     const Detector& detector = tracer.batch.detector;
     const std::uint64_t pixels = std::uint64_t{detector.columns} * detector.rows;
-    Random random(0, 0, pixel | std::uint64_t{3} << 62);
-    // A source that moves against the grid is not smooth in that way.
-    const std::uint32_t rounds = tracer.rays.slip.half_turns > 0 ? 16 : 1;
+    // Coarse pixels are not smooth in that way, and neither is a source that moves against the grid.
+    const auto rounds = static_cast<std::uint32_t>(
+        std::clamp<std::uint64_t>((1 << 15) / pixels, tracer.rays.slip.half_turns > 0 ? 16 : 1, 256));
     for (std::uint32_t round = 0; round < rounds; ++round) {
-      tracer.measure<false>(mean_ray(grid_index(pixel, {detector.columns, detector.rows, 1}), random),
+      tracer.measure<false>(mean_ray(grid_index(pixel, {detector.columns, detector.rows, 1}), round, rounds),
                             [&](std::uint64_t layer, double signal, double /*variance*/) {
                               means[layer * pixels + pixel] += static_cast<float>(signal / rounds);
                             });
@@ -173,21 +166,24 @@ struct AirRays {
   }
 
  private:
-  // Only a pixel whose first rays differ, as at an edge, takes many.
-  SKIAGRAM_HD PixelRay mean_ray(Index3 pixel, Random& random) const {
-    constexpr std::uint32_t kFewRays = 8;
-    constexpr std::uint32_t kManyRays = 512;
+  // All pixels take the same random numbers, so that the scan has no pattern to leave in every view. Only one
+  // whose first rays differ, as at an edge, takes many.
+  SKIAGRAM_HD PixelRay mean_ray(Index3 pixel, std::uint32_t round, std::uint32_t rounds) const {
+    const std::uint32_t few = std::max(16 / rounds, 1U);
+    const std::uint32_t many = std::max(512 / rounds, 1U);
     PixelRay mean;
     Vec3f directions;
     Pair sums;
     std::uint32_t rays = 0;
-    for (std::uint32_t wanted = kFewRays; rays < wanted;) {
+    for (std::uint32_t wanted = few; rays < wanted;) {
+      Random random(0, round, rays | std::uint64_t{3} << 62);
       const PixelRay ray = tracer.rays.sample(pixel, random);
       if (ray.steradians_per_mm2 > 0) mean = ray;
       directions = directions + ray.direction;
       sums = sums + Pair{ray.steradians_per_mm2, ray.steradians_per_mm2 * ray.steradians_per_mm2};
-      if (++rays == kFewRays && estimate_from_moments(sums.first, sums.second, rays).relative_error() > 0.002)
-        wanted = kManyRays;
+      if (++rays == few && few > 1 &&
+          estimate_from_moments(sums.first, sums.second, rays).relative_error() > 0.002)
+        wanted = many;
     }
     if (sums.first > 0) mean.direction = directions * fast::inverse_sqrt(dot(directions, directions));
     mean.steradians_per_mm2 = sums.first / rays;

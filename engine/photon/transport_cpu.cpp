@@ -12,7 +12,7 @@ void follow(const Batch& batch, std::uint32_t index) {
   while (photon.stage != Stage::idle) {
     if (const Detector::Hit hit = history.travel(); hit.distance != kNever) {
       if constexpr (Needs::kScanner) {
-        expose(batch, history.arrive(hit));
+        expose(batch, history.contact(hit));
       } else {
         history.detect_ideally(hit);
       }

@@ -91,7 +91,10 @@ void Window::choose_in_menu(const QStringList& path) {
         (popup != nullptr ? popup->actionGeometry(*found) : window->menuBar()->actionGeometry(*found))
             .center());
     if (next == nullptr) return;
-    ASSERT_TRUE(QTest::qWaitFor([&] { return next->isVisible(); }));
+    ASSERT_TRUE(QTest::qWaitFor([&] { return next->isVisible(); })) << name.toStdString();
+    // The press starts a 20 ms timer, which would open the submenu again after a choice quicker than any
+    // hand's.
+    if (popup != nullptr) QTest::qWait(40);
     menu = next;
   }
 }

@@ -54,7 +54,7 @@ TEST_F(Editing, BuildsAStudyFromNothingSavesItReopensItAndUndoesItAll) {
   type_into("name", "contrast");
   type_into("contrast_mg_ml", "20");
   ASSERT_TRUE(QTest::qWaitFor([&] {
-    return find<QLabel>("material summary")->text().startsWith("contrast: 1.02 g/cm³, 7");
+    return find<QLabel>("material summary")->text().startsWith("contrast: 1.02 g/cm³, 14");
   })) << find<QLabel>("material summary")->text().toStdString();
   choose_in_menu({"Add", "Sphere"});
   type_into("diameter_mm", "30");

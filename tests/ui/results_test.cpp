@@ -101,14 +101,14 @@ TEST_F(Results, AMaterialKeptInTheLibraryServesAnotherProject) {
 
 TEST_F(Results, AFailedRunLeavesTheProjectSaveableAndClosingAsks) {
   simulation().set_device({"cuda:99"});
-  type_into("energy_kev", "33");
+  type_into("kv", "33");
   ASSERT_TRUE(settle());
   EXPECT_THAT(simulation().state(), testing::AnyOf(RunState::failed, RunState::invalid));
   when_dialog_opens([](QWidget* dialog) { QTest::keyClick(dialog, Qt::Key_Escape); });
   EXPECT_FALSE(window->close());
   answer_file_dialog(folder.path() / "kept");
   press("Ctrl+S");
-  EXPECT_EQ(open_study(folder.path() / "kept.toml", "").project.source.energy_kev, 33);
+  EXPECT_EQ(open_study(folder.path() / "kept.toml", "").project.source.kv, 33);
   EXPECT_TRUE(window->close());
 }
 
@@ -121,7 +121,7 @@ TEST_F(Results, WorkIsRecoveredAfterAKill) {
                                  [](const auto& entry) { return entry.path().extension() == ".voxels"; });
   };
   if (qEnvironmentVariableIsSet("SKIAGRAM_TEST_CHILD")) {
-    type_into("energy_kev", "47");
+    type_into("kv", "47");
     choose_in_menu({"Add", "Box"});
     answer_with_keys("5");
     choose_in_menu({"Edit", "Turn Bodies"});
@@ -139,7 +139,7 @@ TEST_F(Results, WorkIsRecoveredAfterAKill) {
 
   answer_with_keys("");
   ASSERT_TRUE(window->greet());
-  EXPECT_EQ(project().source.energy_kev, 47);
+  EXPECT_EQ(project().source.kv, 47);
   EXPECT_EQ(project().bodies.at(0).volume->size, (Index3{20, 20, 20}));
   EXPECT_TRUE(window->isWindowModified());
 }

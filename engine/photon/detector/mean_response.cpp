@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include <numeric>
+#include <span>
 
 #include "engine/photon/detector/sensing.hpp"
 #include "engine/tally/pair_sum.hpp"
@@ -60,11 +61,15 @@ struct Task {
 };
 
 // Energies are sampled as they will matter behind an object, which favours the high ones.
-std::vector<Task> share_out(const SpectralQuadrature& spectrum, double photons) {
+std::vector<Task> share_out(const SpectralQuadrature& spectrum,
+                            const std::vector<SpectralQuadrature::Node>& energies, double photons) {
   std::vector<double> weights;
   for (const SpectralQuadrature::Node& node : spectrum.nodes())
     weights.push_back(spectrum.central_photons()[weights.size()] * node.kev * node.kev);
   const double sum = std::reduce(weights.begin(), weights.end());
+  // Scatter spreads over many entries, and is seldom far below the source's energies.
+  for (const SpectralQuadrature::Node& entry : std::span(energies).subspan(weights.size()))
+    weights.push_back(entry.kev > spectrum.nodes().back().kev / 6 ? sum / 500 : 0);
   std::vector<Task> tasks;
   for (std::uint32_t angle = 0; angle < MeanResponse::kAngles; ++angle) {
     for (std::uint32_t node = 0; node < weights.size(); ++node) {
@@ -79,13 +84,34 @@ std::vector<Task> share_out(const SpectralQuadrature& spectrum, double photons) 
 
 }  // namespace
 
+void MeanResponse::choose_energies(const EnergyGrid& grid) {
+  energies_ = spectrum_.nodes();
+  entry_of_bin_.resize(grid.bins());
+  for (std::uint32_t node = 0; node < energies_.size(); ++node)
+    entry_of_bin_[energies_[node].bin] = {node, energies_[node].kev};
+  // Fluorescence and scatter are never above the source's energies, but the top band reaches beyond its node.
+  const float highest_kev = 1.05F * energies_.back().kev;
+  for (std::uint32_t bin = 0; bin < grid.bins(); ++bin) {
+    const auto kev = static_cast<float>((grid.low_kev(bin) + grid.high_kev(bin)) / 2);
+    if (entry_of_bin_[bin].kev > 0) continue;
+    if (kev <= highest_kev) energies_.push_back({kev, bin});
+    entry_of_bin_[bin] = {static_cast<std::uint32_t>(energies_.size() - 1), energies_.back().kev};
+  }
+}
+
 MeanResponse::MeanResponse(SpectralQuadrature spectrum, const InteractionTables& tables,
                            const SensorLayer& sensor, std::array<double, 2> pitch_mm)
-    : spectrum_(std::move(spectrum)), moments_(spectrum_.nodes().size() * kAngles * sensor.layers()) {
-  const std::vector<SpectralQuadrature::Node>& nodes = spectrum_.nodes();
+    : spectrum_(std::move(spectrum)),
+      // Charge that a counting sensor shares changes how many counts there are, more than where.
+      blur_sigma_mm_(sensor.kind == SensorKind::counting ? 0 : sensor.blur_sigma_mm) {
+  choose_energies(tables.grid);
+  const std::vector<SpectralQuadrature::Node>& nodes = energies_;
+  moments_.resize(nodes.size() * kAngles * sensor.layers());
   if (sensor.is_ideal()) {
-    for (std::size_t i = 0; i < moments_.size(); ++i)
-      moments_[i] = {nodes[i % nodes.size()].kev, nodes[i % nodes.size()].kev * nodes[i % nodes.size()].kev};
+    for (std::size_t i = 0; i < moments_.size(); ++i) {
+      const float kev = nodes[i % nodes.size()].kev;
+      moments_[i] = {kev, kev * kev};
+    }
     return;
   }
 
@@ -100,7 +126,7 @@ MeanResponse::MeanResponse(SpectralQuadrature spectrum, const InteractionTables&
                     .rows = 4096};
   sites_ = sample_sites(batch, spectrum_);
 
-  std::vector<Task> tasks = share_out(spectrum_, sensor.kind == SensorKind::counting ? 1e6 : 2e5);
+  std::vector<Task> tasks = share_out(spectrum_, nodes, sensor.kind == SensorKind::counting ? 1e6 : 2e5);
   tbb::parallel_for(std::size_t{0}, tasks.size(), [&](std::size_t number) {
     Task& task = tasks[number];
     for (std::uint32_t photon = 0; photon < task.photons; ++photon) {

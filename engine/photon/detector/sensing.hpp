@@ -32,6 +32,19 @@ struct Deposits {
   }
 };
 
+// The photon's direction in the panel's local axes.
+SKIAGRAM_HD Vec3f incidence_of(const Batch& batch, Contact contact) {
+  Vec3f unused;
+  batch.beam.motion.to_still_detector(contact.phase, unused, contact.direction);
+  return batch.detector.surface.local(contact.direction, contact.x);
+}
+
+// The sensor gets a stream of its own, since the history may go on.
+SKIAGRAM_HD Arrival arrival_of(const Batch& batch, const Contact& contact) {
+  return {incidence_of(batch, contact),          contact.kev,   contact.random.branch(), contact.x, contact.y,
+          batch.tables.grid.bin_of(contact.kev), contact.group, contact.image_class};
+}
+
 // Follows a photon that is known to interact in the layer, with SensorLayer::chance as its weight.
 SKIAGRAM_HD Deposits absorb(const Batch& batch, Arrival& arrival) {
   const SensorLayer& sensor = batch.sensor;
@@ -137,7 +150,9 @@ SKIAGRAM_HD void sense(const Batch& batch, Arrival& arrival, Visit visit) {
 }
 
 // Scores a photon of an exposure, if by chance it gives a signal.
-SKIAGRAM_HD void expose(const Batch& batch, Arrival arrival) {
+SKIAGRAM_HD void expose(const Batch& batch, const Contact& contact) {
+  batch.tally_spectrum(contact.group, contact.image_class, contact.kev);
+  Arrival arrival = arrival_of(batch, contact);
   if (arrival.random.uniform() >= batch.sensor.chance(batch.tables.attenuation, arrival)) return;
   const float dither = arrival.random.dither();
   float whole = 0;

@@ -9,8 +9,20 @@
 
 namespace skiagram {
 
-// A photon at the detector's front.
-struct alignas(16) Arrival {
+// A photon at the detector's front, as transport leaves it.
+struct alignas(16) Contact {
+  Vec3f direction;
+  float kev;
+  Random random;
+  float x;
+  float y;
+  float phase;
+  std::uint16_t group;
+  ImageClass image_class;
+};
+
+// The same, as the sensor sees it.
+struct Arrival {
   Vec3f direction;  // in the panel's local axes: across, inwards, up
   float kev;
   Random random;

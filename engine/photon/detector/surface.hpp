@@ -38,23 +38,32 @@ struct Surface {
 
   SKIAGRAM_HD bool holds(T x, T y) const { return std::abs(x) <= half_width && std::abs(y) <= half_height; }
 
+  // The sine and cosine of the arc up to `x`.
+  SKIAGRAM_HD auto turn_at(T x) const {
+    if constexpr (std::is_same_v<T, float>) {
+      return fast::precise_sin_cos_pi(x / (radius * std::numbers::pi_v<float>));
+    } else {
+      return std::pair{std::sin(x / radius), std::cos(x / radius)};
+    }
+  }
+
   SKIAGRAM_HD Vector point(T x, T y) const {
     if (radius == 0) return centre + across * x + up * y;
-    const T half_sine = std::sin(x / radius / 2);
-    return centre + across * (radius * std::sin(x / radius)) - normal * (2 * radius * half_sine * half_sine) +
-           up * y;
+    const auto [sin, cos] = turn_at(x / 2);
+    return centre + across * (2 * radius * sin * cos) - normal * (2 * radius * sin * sin) + up * y;
   }
 
   SKIAGRAM_HD Vector normal_at(T x) const {
-    return radius == 0 ? normal : across * std::sin(x / radius) + normal * std::cos(x / radius);
+    if (radius == 0) return normal;
+    const auto [sin, cos] = turn_at(x);
+    return across * sin + normal * cos;
   }
 
   // In the axes of the place at `x`: along the arc, into the panel, and up.
   SKIAGRAM_HD Vector local(Vector direction, T x) const {
     const Vector flat{dot(direction, across), dot(direction, normal), dot(direction, up)};
     if (radius == 0) return flat;
-    const T sin = std::sin(x / radius);
-    const T cos = std::cos(x / radius);
+    const auto [sin, cos] = turn_at(x);
     return {flat.x * cos - flat.y * sin, flat.x * sin + flat.y * cos, flat.z};
   }
 

@@ -99,13 +99,20 @@ struct Motion {
 
   // Takes a ray from the middle of the exposure to this phase.
   SKIAGRAM_HD void carry(float phase, Vec3f& origin, Vec3f& direction) const {
-    if (phase == 0) return;
+    if (half_turns == 0) return;
     const fast::SinCos turn = fast::precise_sin_cos_pi(half_turns * phase);
     origin = centre + turned(origin - centre, axis, turn.sin, turn.cos) + axis * (half_feed_mm * phase);
     direction = turned(direction, axis, turn.sin, turn.cos);
   }
 
-  SKIAGRAM_HD float detector_phase(float phase) const { return moves_detector ? phase : 0; }
+  // The detector is stored as it stands in the middle of the exposure. These take a ray to it, and from it.
+  SKIAGRAM_HD void to_still_detector(float phase, Vec3f& origin, Vec3f& direction) const {
+    from_still_detector(-phase, origin, direction);
+  }
+
+  SKIAGRAM_HD void from_still_detector(float phase, Vec3f& origin, Vec3f& direction) const {
+    if (moves_detector) carry(phase, origin, direction);
+  }
 };
 
 struct Beam {

@@ -195,7 +195,7 @@ TEST_P(Scanners, DivideByTheAirScan) {
   project.sensor = {.kind = SensorKind::integrating, .blur_mm = 1};
   project.detector.image_mode = ImageMode::expected;
   project.detector.correction = Correction::flat_field;
-  project.source.focal_spot_mm = {8, 8};
+  project.source.focal_spot_mm = {1, 1};
   project.exposure.noise = false;
   project.run.histories = 100'000;
   EXPECT_THAT(run_to_end(device(), project).read({kAllClasses, ImageQuantity::corrected}),
@@ -206,6 +206,7 @@ TEST_P(Scanners, DivideByTheAirScan) {
                       .image_mode = ImageMode::expected,
                       .correction = Correction::log};
   project.sensor.blur_mm = 0;
+  project.source.focal_spot_mm = {0, 0};
   project.bodies = {solid("Slab", BodyShape::box, "Al", {100, 20, 100})};
   EXPECT_NEAR(run_to_end(device(), project).read({kAllClasses, ImageQuantity::corrected})[15 * 7 + 7],
               attenuation_of("Al", 60) * 2.6989 * 20, 0.003);
