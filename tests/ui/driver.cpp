@@ -4,6 +4,7 @@
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMenuBar>
+#include <QScopeGuard>
 #include <QSettings>
 #include <QTimer>
 #include <QToolButton>
@@ -79,6 +80,7 @@ void Window::press(const char* shortcut) {
 
 void Window::choose_in_menu(const QStringList& path) {
   QWidget* menu = window->menuBar();
+  const auto put_back = qScopeGuard([place = QCursor::pos()] { QCursor::setPos(place); });
   for (const QString& name : path) {
     const QList<QAction*> actions = menu->actions();
     const auto found = std::ranges::find_if(
@@ -86,15 +88,14 @@ void Window::choose_in_menu(const QStringList& path) {
     ASSERT_NE(found, actions.end()) << name.toStdString();
     auto* popup = qobject_cast<QMenu*>(menu);
     QMenu* next = (*found)->menu();
-    QTest::mouseClick(
-        menu, Qt::LeftButton, {},
-        (popup != nullptr ? popup->actionGeometry(*found) : window->menuBar()->actionGeometry(*found))
-            .center());
+    const QRect item =
+        popup != nullptr ? popup->actionGeometry(*found) : window->menuBar()->actionGeometry(*found);
+    // The display's own pointer comes along, since a submenu closes when that is elsewhere.
+    QCursor::setPos(menu->mapToGlobal(item.center()));
+    QTest::qWait(10);
+    QTest::mouseClick(menu, Qt::LeftButton, {}, item.center());
     if (next == nullptr) return;
     ASSERT_TRUE(QTest::qWaitFor([&] { return next->isVisible(); })) << name.toStdString();
-    // The press starts a 20 ms timer, which would open the submenu again after a choice quicker than any
-    // hand's.
-    if (popup != nullptr) QTest::qWait(40);
     menu = next;
   }
 }

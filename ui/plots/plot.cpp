@@ -136,7 +136,18 @@ void Plot::paintEvent(QPaintEvent* /*event*/) {
 
   painter.setRenderHint(QPainter::Antialiasing);
   draw_legend(painter, area.left());
-  painter.drawText(area.adjusted(0, 2, -4, 0), Qt::AlignRight | Qt::AlignTop, chart_.caption);
+  const QRectF margins = area.adjusted(6, 2, -4, 0);
+  const auto points_under = [&](Qt::Alignment side) {
+    const QRectF text = painter.boundingRect(margins, static_cast<int>(side), chart_.caption);
+    std::ptrdiff_t count = 0;
+    for (const Series& series : chart_.series)
+      count +=
+          std::ranges::count_if(series.points, [&](QPointF point) { return text.contains(place(point)); });
+    return count;
+  };
+  painter.drawText(
+      margins, points_under(Qt::AlignLeft) < points_under(Qt::AlignRight) ? Qt::AlignLeft : Qt::AlignRight,
+      chart_.caption);
   painter.setClipRect(area.adjusted(-1, -1, 1, 1));
   for (const Series& series : chart_.series) {
     painter.setPen(QPen(series.colour, 1.6));
