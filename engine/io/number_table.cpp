@@ -15,6 +15,7 @@ namespace {
 using Cells = std::vector<std::string_view>;
 
 constexpr std::size_t kMostColumns = 256;
+constexpr std::string_view kTypesetMinus = "\u2212";
 
 Cells split(std::string_view line, char separator) {
   Cells cells;
@@ -44,13 +45,27 @@ struct Dialect {
   double value_of(std::string_view cell) const {
     if (cell.empty()) return NAN;
     std::string word(cell);
+    if (word.starts_with(kTypesetMinus)) word.replace(0, kTypesetMinus.size(), "-");
     if (has_decimal_commas) std::ranges::replace(word, ',', '.');
     return parse_number(word).value_or(INFINITY);
   }
 
+  std::ptrdiff_t numbers_in(const Cells& cells) const {
+    return std::ranges::count_if(cells,
+                                 [this](std::string_view cell) { return std::isfinite(value_of(cell)); });
+  }
+
+  // Just above the numbers, such a row is the first of them with a slip in it, and no header.
+  bool is_nearly_data(const Cells& cells, std::size_t header_width) const {
+    const bool starts_like_numbers = std::ranges::all_of(
+        cells, [](std::string_view cell) { return cell.find_first_of("0123456789+-.") == 0; });
+    return std::ranges::count(
+               std::array{starts_like_numbers, numbers_in(cells) > 0, cells.size() == header_width}, true) >=
+           2;
+  }
+
   bool is_data(const Cells& cells) const {
-    const auto numbers =
-        std::ranges::count_if(cells, [this](std::string_view cell) { return std::isfinite(value_of(cell)); });
+    const std::ptrdiff_t numbers = numbers_in(cells);
     return numbers > 0 &&
            2 * numbers >= std::ssize(cells) - std::ranges::count(cells, "") + (numbers == 1 ? 1 : 0);
   }
@@ -74,6 +89,12 @@ Dialect dialect_of(const std::filesystem::path& file, std::string_view text) {
   return {last.find(',') != std::string_view::npos ? ',' : ' ', false};
 }
 
+// As in 12,500: the comma could be a decimal one or mark the thousands.
+bool may_be_grouped(std::string_view cell) {
+  if (cell.starts_with('-')) cell.remove_prefix(1);
+  return cell.size() > 4 && cell.size() < 8 && cell.find(',') == cell.size() - 4 && !cell.starts_with('0');
+}
+
 std::string heading_of(std::string_view cell) {
   std::string heading;
   for (const char c : lower_case(cell)) {
@@ -89,8 +110,28 @@ std::string heading_of(std::string_view cell) {
 
 }  // namespace
 
+bool has_word(const std::string& heading, std::string_view word) {
+  return ("_" + heading + "_").find(fmt::format("_{}_", word)) != std::string::npos;
+}
+
 NumberTable::NumberTable(std::filesystem::path file, std::string_view text) : file_(std::move(file)) {
   const Dialect dialect = dialect_of(file_, text);
+  std::size_t first_comma_line = 0;
+  bool commas_are_clear = dialect.separator != '\t';
+  const auto add_row = [&](const Cells& cells, std::size_t line) {
+    lines_.push_back(line);
+    std::vector<double>& row = cells_.emplace_back();
+    for (const std::string_view cell : cells) {
+      row.push_back(dialect.value_of(cell));
+      if (commas_are_clear || !std::isfinite(row.back()) || cell.find(',') == std::string_view::npos)
+        continue;
+      commas_are_clear = !may_be_grouped(cell);
+      if (first_comma_line == 0) first_comma_line = line;
+    }
+  };
+
+  Cells doubtful;
+  std::size_t doubtful_line = 0;
   LineReader lines(file_, text);
   while (const auto line = lines.next_line()) {
     const bool is_comment = trimmed(*line).starts_with('#');
@@ -98,6 +139,12 @@ NumberTable::NumberTable(std::filesystem::path file, std::string_view text) : fi
         split(is_comment ? trimmed(*line).substr(1) : line->substr(0, line->find('#')), dialect.separator);
     if (cells.empty() || (is_comment && !cells_.empty())) continue;
     if (cells_.empty() && (is_comment || !dialect.is_data(cells))) {
+      if (!is_comment && dialect.is_nearly_data(cells, headings_.size())) {
+        doubtful = cells;
+        doubtful_line = lines.line_number();
+        continue;
+      }
+      if (!is_comment) doubtful.clear();
       // A comment is the header only if nothing better comes.
       if (cells.size() < 2 && !headings_.empty() && is_comment) continue;
       headings_.clear();
@@ -105,9 +152,13 @@ NumberTable::NumberTable(std::filesystem::path file, std::string_view text) : fi
       header_line_ = lines.line_number();
       continue;
     }
-    lines_.push_back(lines.line_number());
-    std::vector<double>& row = cells_.emplace_back();
-    for (const std::string_view cell : cells) row.push_back(dialect.value_of(cell));
+    if (cells_.empty() && doubtful.size() == cells.size()) add_row(doubtful, doubtful_line);
+    add_row(cells, lines.line_number());
+  }
+  if (!commas_are_clear && first_comma_line > 0) {
+    throw InputError::in_file(file_, first_comma_line,
+                              "The commas in these numbers could mark thousands or decimals. Leave them out, "
+                              "or use decimal points.");
   }
   if (cells_.empty()) {
     throw InputError::in_file(
@@ -121,11 +172,21 @@ NumberTable NumberTable::read(const std::filesystem::path& file) {
 }
 
 std::optional<std::size_t> NumberTable::find(std::initializer_list<std::string_view> names) const {
-  const auto is_named = [&](const std::string& heading) {
+  return only_column(*names.begin(), [&](const std::string& heading) {
     return std::ranges::find(names, heading) != names.end();
-  };
+  });
+}
+
+std::optional<std::size_t> NumberTable::find_word(std::initializer_list<std::string_view> words) const {
+  return only_column(*words.begin(), [&](const std::string& heading) {
+    return std::ranges::any_of(words, [&](std::string_view word) { return has_word(heading, word); });
+  });
+}
+
+std::optional<std::size_t> NumberTable::only_column(
+    std::string_view what, const std::function<bool(const std::string&)>& is_named) const {
   if (std::ranges::count_if(headings_, is_named) > 1)
-    throw error_in_header(fmt::format("More than one column gives {}. Keep one.", *names.begin()));
+    throw error_in_header(fmt::format("More than one column gives {}. Keep one.", what));
   const auto found = std::ranges::find_if(headings_, is_named);
   return found == headings_.end() ? std::nullopt : std::optional<std::size_t>(found - headings_.begin());
 }

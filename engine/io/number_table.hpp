@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -8,6 +9,9 @@
 #include "engine/core/errors.hpp"
 
 namespace skiagram {
+
+// Of a heading as NumberTable gives it.
+bool has_word(const std::string& heading, std::string_view word);
 
 // A table of numbers as a spreadsheet or a script saves it: separated by commas, semicolons, tabs or spaces,
 // perhaps with decimal commas, a title, empty rows and "#" comments. Every failure is an InputError.
@@ -25,6 +29,9 @@ class NumberTable {
   // The column with one of these headings.
   std::optional<std::size_t> find(std::initializer_list<std::string_view> names) const;
 
+  // The column whose heading holds one of these words.
+  std::optional<std::size_t> find_word(std::initializer_list<std::string_view> words) const;
+
   std::size_t rows() const { return lines_.size(); }
   std::vector<double> column(std::size_t number) const;
 
@@ -36,6 +43,8 @@ class NumberTable {
   InputError error_in_header(std::string message) const;
 
  private:
+  std::optional<std::size_t> only_column(std::string_view what,
+                                         const std::function<bool(const std::string&)>& is_named) const;
   std::string name_of(std::size_t column) const;
 
   std::filesystem::path file_;

@@ -56,6 +56,16 @@ std::vector<double> optional_column(const NumberTable& table, const std::string&
   return number ? table.column(*number) : std::vector<double>{};
 }
 
+std::vector<double> degrees_in(const NumberTable& table, std::string_view name) {
+  const std::optional<std::size_t> number = table.find_word({name});
+  if (!number) return {};
+  const std::string& heading = table.headings()[*number];
+  if (!has_word(heading, "deg") && !has_word(heading, "degrees"))
+    throw table.error_in_header(
+        fmt::format("The column {} must be in degrees. Call it {}_deg.", heading, name));
+  return table.column(*number);
+}
+
 void require_consecutive_views(const NumberTable& table) {
   const std::vector<double> views = optional_column(table, "view");
   for (std::size_t row = 1; row < views.size(); ++row) {
@@ -68,7 +78,7 @@ void require_consecutive_views(const NumberTable& table) {
 }
 
 std::vector<double> currents_in(const NumberTable& table) {
-  const std::optional<std::size_t> number = table.find({"current", "current_ma", "ma", "mas"});
+  const std::optional<std::size_t> number = table.find_word({"current", "ma", "mas"});
   return number ? table.positive(*number) : std::vector<double>{};
 }
 
@@ -88,9 +98,10 @@ std::vector<PoseList::Place> places_in(const NumberTable& table, Lengths& length
   const double first_mm = length(detectors[0] - sources[0]);
   for (std::size_t row = 0; row < table.rows(); ++row) {
     const Vec3 ray = detectors[row] - sources[row];
-    if (length(ray) < 1e-3 || std::max(length(sources[row]), length(detectors[row])) > 1e6)
+    if (length(ray) < 5 || std::max(length(sources[row]), length(detectors[row])) > 1e6)
       throw table.error_in_row(row,
-                               "The source is on the detector, or over a kilometre away. Correct the row.");
+                               "The source is within 5 mm of the detector, or over a kilometre away. Correct "
+                               "the row, or the unit in the header.");
     if (std::abs(std::log10(length(ray) / first_mm)) > 0.8) {
       throw table.error_in_row(
           row, fmt::format("The detector is {:g} mm from the source here, but {:g} mm in the first row, "
@@ -117,20 +128,22 @@ PoseList read_poses(const std::filesystem::path& file, Anode anode) {
     throw table.error_in_row(kMostViews, "There are over a million views. Split the list.");
   require_consecutive_views(table);
   Lengths lengths(table);
-  PoseList poses{.currents = currents_in(table), .kv = optional_column(table, "kv")};
+  PoseList poses{.currents = currents_in(table)};
+  if (const std::optional<std::size_t> kv = table.find_word({"kv", "kvp", "voltage"}))
+    poses.kv = table.column(*kv);
   for (std::size_t row = 0; row < poses.kv.size(); ++row) {
     if (std::string fault = voltage_fault(anode, poses.kv[row]); !fault.empty())
       throw table.error_in_row(row, std::move(fault));
   }
 
-  const std::vector<double> primary = optional_column(table, "primary_deg");
+  const std::vector<double> primary = degrees_in(table, "primary");
   if (primary.empty()) {
     poses.places = places_in(table, lengths);
     return poses;
   }
   if (!lengths.column("source_x").empty())
     throw table.error_in_header("The list gives both angles and the source's place. Keep one of them.");
-  std::vector<double> secondary = optional_column(table, "secondary_deg");
+  std::vector<double> secondary = degrees_in(table, "secondary");
   std::vector<Vec3> shifts =
       vectors(table, "shift", [&](const std::string& name) { return lengths.column(name); });
   secondary.resize(table.rows());

@@ -28,10 +28,6 @@ bool is_mcgpu(const fs::path& file, std::string_view text) {
   return false;
 }
 
-bool has_word(const std::string& heading, std::string_view word) {
-  return ("_" + heading + "_").find(fmt::format("_{}_", word)) != std::string::npos;
-}
-
 class SpectrumTable {
  public:
   SpectrumTable(const fs::path& file, std::string_view text) : table_(file, text) {}
@@ -40,9 +36,10 @@ class SpectrumTable {
     const std::optional<std::size_t> low = column_with({"low", "lower", "min", "from"});
     const std::optional<std::size_t> high = column_with({"high", "upper", "max", "to"});
     const std::size_t energy = column_with({"energy", "e"}, {"fluence"}).value_or(0);
-    const std::size_t weight =
-        column_with({"photons", "photon", "fluence", "weight", "counts", "probability", "intensity"})
-            .value_or(low && high ? 2 : (energy == 1 ? 0 : 1));
+    const std::optional<std::size_t> named = weight_column();
+    if (!named && table_.headings().size() > (low && high ? 3U : 2U))
+      throw table_.error_in_header("It is unclear which column is the spectrum. Head that one \"photons\".");
+    const std::size_t weight = named.value_or(low && high ? 2 : (energy == 1 ? 0 : 1));
     if (has_word(heading(weight), "energy") && heading(weight).find("energy_fluence") != std::string::npos)
       throw table_.error_in_header(
           "The table gives energy fluence. Divide it by energy, to give numbers of photons.");
@@ -70,6 +67,14 @@ class SpectrumTable {
       if (std::ranges::any_of(words, is_there) && std::ranges::none_of(but_not, is_there)) return column;
     }
     return std::nullopt;
+  }
+
+  // "Photon energy" is no weight, and several spectra side by side are refused.
+  std::optional<std::size_t> weight_column() const {
+    if (const auto plain =
+            table_.find_word({"photons", "fluence", "weight", "counts", "probability", "intensity"}))
+      return plain;
+    return column_with({"photon"}, {"energy"});
   }
 
   std::vector<double> energies_kev(std::size_t column) const {

@@ -35,6 +35,13 @@ std::optional<Compound> compound_from_formula(const std::string& formula) {
   return compound;
 }
 
+std::string element_suggestion(const std::string& name) {
+  if (name.empty() || name.size() > 2) return "";
+  std::string symbol = lower_case(name);
+  symbol[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(symbol[0])));
+  return symbol != name && compound_from_formula(symbol) ? " Did you mean " + in_quotes(symbol) + "?" : "";
+}
+
 std::optional<Compound> compound_from_nist(const std::string& name) {
   for (const std::string& listed : nist_names()) {
     if (lower_case(listed) != lower_case(name)) continue;

@@ -24,4 +24,7 @@ std::vector<std::string> nist_names();
 
 std::string element_symbol(int atomic_number);
 
+// A question such as ' Did you mean "Cu"?' for an element in the wrong letter case; otherwise empty.
+std::string element_suggestion(const std::string& name);
+
 }  // namespace skiagram

@@ -181,7 +181,8 @@ struct AirRays {
       if (ray.steradians_per_mm2 > 0) mean = ray;
       directions = directions + ray.direction;
       sums = sums + Pair{ray.steradians_per_mm2, ray.steradians_per_mm2 * ray.steradians_per_mm2};
-      if (++rays == few && few > 1 &&
+      ++rays;
+      if (rays == few && few > 1 &&
           estimate_from_moments(sums.first, sums.second, rays).relative_error() > 0.002)
         wanted = many;
     }

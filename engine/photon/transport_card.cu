@@ -113,7 +113,8 @@ class ContactList {
 // Persistent threads. Photons fly until few are left flying, so that the costly collisions find most lanes
 // waiting for them.
 template <class Needs>
-__global__ void __launch_bounds__(kThreads, 9) transport_kernel(const Batch batch, const Work work) {
+__global__ void __launch_bounds__(kThreads, Needs::kScanner ? 9 : 0)
+    transport_kernel(const Batch batch, const Work work) {
   using Slot = Magazine<Needs>::Slot;
   __shared__ std::aligned_storage_t<sizeof(Slot), alignof(Slot)> slots[kThreads / kWarp]
                                                                       [kWarp + Magazine<Needs>::kSpare];

@@ -1,5 +1,6 @@
 #include "engine/project/scan_plan.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 #include "engine/core/curve.hpp"
@@ -23,6 +24,11 @@ double advance_mm(const Scan& scan, std::uint32_t view) {
   const std::int64_t station = moving / scan.views;
   if (scan.path == ScanPath::step_and_shoot) return scan.station_mm * static_cast<double>(station);
   return scan.path == ScanPath::helix ? scan.feed_mm * static_cast<double>(moving) : 0;
+}
+
+double table_position_mm(const Project& project, std::uint32_t view) {
+  return dot(to_vec3(project.source.position_mm), normalized(to_vec3(project.scan.axis))) +
+         advance_mm(project.scan, view);
 }
 
 Frame about(Vec3 centre, const Frame& turn) {
@@ -162,6 +168,11 @@ bool is_rigid(const Scan& scan) {
   return !scan.is_regular() || (scan.detector_moves && !on_line);
 }
 
+std::pair<double, double> table_travel_mm(const Project& project) {
+  const auto last = static_cast<std::uint32_t>(view_count(project.scan) - 1);
+  return std::minmax({table_position_mm(project, 0), table_position_mm(project, last)});
+}
+
 std::vector<double> view_charges(const Project& project) {
   const Scan& scan = project.scan;
   std::vector<double> charges(static_cast<std::size_t>(view_count(scan)), 1);
@@ -170,14 +181,13 @@ std::vector<double> view_charges(const Project& project) {
     charges = scan.poses->currents;
 
   const Curve curve{scan.current_at, scan.current};
-  const double own_position_mm = dot(to_vec3(project.source.position_mm), normalized(to_vec3(scan.axis)));
+
   const std::uint32_t first = still_views(scan);
   for (std::uint32_t view = first; view < charges.size(); ++view) {
     if (scan.modulation == Modulation::view)
       charges[view] *= scan.current[(view - first) % scan.current.size()];
     if (scan.modulation == Modulation::angle) charges[view] *= periodic(curve, turn_deg(scan, view));
-    if (scan.modulation == Modulation::position)
-      charges[view] *= curve(own_position_mm + advance_mm(scan, view));
+    if (scan.modulation == Modulation::position) charges[view] *= curve(table_position_mm(project, view));
   }
   if (first > 0) charges[0] = scan.still_view_share * std::reduce(charges.begin() + 1, charges.end());
   return charges;

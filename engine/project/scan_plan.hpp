@@ -77,4 +77,7 @@ bool is_rigid(const Scan& scan);
 std::vector<double> view_charges(const Project& project);
 double view_kv(const Project& project, std::uint32_t view);
 
+// The source's lowest and highest place along the scan's axis.
+std::pair<double, double> table_travel_mm(const Project& project);
+
 }  // namespace skiagram

@@ -155,7 +155,8 @@ Section describe(Bowtie& m) {
       "Shaped to even out a water cylinder at the isocentre, given by its thickness, fitted to a measured "
       "kerma profile, or either table from a file.");
   s.material("material", m.material, "What it is made of.").when(m.kind != none, "there is a bowtie");
-  s.add("center_mm", m.center_mm, kThickness, "Its thickness on the central ray.")
+  s.add("center_mm", m.center_mm, kThickness,
+        "Its thickness on the central ray, unless its file lists thicknesses.")
       .when(m.kind != none && m.kind != thickness, R"(kind is "cylinder", "measured" or "file")");
   s.add("edge_mm", m.edge_mm, kThickness, "Its greatest thickness.").when(m.kind == cylinder, kCylinder);
   s.add("flattens_mm", m.flattens_mm, kLength, "The water cylinder's diameter.")

@@ -89,10 +89,25 @@ void check_detector(const Project& project, Findings& findings) {
       "sensor.k_edge_and_line_kev", "The line is above the edge. Give the edge first.");
 }
 
+void check_table_positions(const Project& project, Findings& findings) {
+  const Numbers& listed = project.scan.current_at;
+  const auto [low, high] = table_travel_mm(project);
+  findings.require(low < high, "scan.modulation",
+                   "The table does not move in this scan. Give the current by angle or by view.");
+  findings.require(low == high || (listed.front() < high && listed.back() > low), "scan.modulation",
+                   fmt::format("The currents are for positions from {:g} to {:g} mm, but the source moves "
+                               "from {:g} to {:g} mm along the axis. Shift the positions, or the scan.",
+                               listed.front(), listed.back(), low, high));
+}
+
 void check_drive(const Project& project, Findings& findings) {
   const Scan& scan = project.scan;
   if (scan.modulation == Modulation::angle || scan.modulation == Modulation::position)
     check_curve(scan.current_at, "scan.current_at", scan.current, "scan.current", findings);
+  if (scan.modulation == Modulation::position && scan.is_regular() && !scan.current_at.empty())
+    check_table_positions(project, findings);
+  findings.require(scan.kv.empty() || scan.path != ScanPath::poses || !scan.poses || scan.poses->kv.empty(),
+                   "scan.kv", "The list of poses gives the voltages too. Keep one of them.");
   findings.require(scan.modulation != Modulation::view || !scan.current.empty(), "scan.current",
                    "The list is empty. Give at least one current.");
   findings.require(scan.modulation != Modulation::file || !scan.current_file.empty(), "scan.current_file",
@@ -156,7 +171,8 @@ void check_scanner(const Project& project, Findings& findings) {
                    "run.whole_exposure", "There is no exposure to follow. Set exposure.scale.");
   findings.require(!project.exposure.wants_ctdi() || project.scan.turns() ||
                        (project.scan.path == ScanPath::single && project.scan.blur_deg == 360),
-                   "exposure.scale", "CTDI needs a scan that turns. Choose one, or do without CTDI.");
+                   project.exposure.scale == ExposureScale::ctdi_vol ? "exposure.scale" : "exposure.ctdi",
+                   "CTDI needs a scan that turns. Choose one, or do without CTDI.");
 }
 
 }  // namespace skiagram

@@ -96,19 +96,20 @@ Ctdi measure_ctdi(const Project& rotation) {
   return ctdi;
 }
 
+double beam_width_mm(const Project& project) {
+  const ViewGeometry view = view_geometry(project, own_pose(project));
+  const Vec3 isocentre = view.tube.inverse().point(to_vec3(project.scan.isocenter_mm));
+  const bool along_up = std::abs(dot(to_vec3(project.scan.axis), view.up())) >=
+                        std::abs(dot(to_vec3(project.scan.axis), view.across()));
+  const bool follows_arc = along_up && view.aperture == Aperture::detector;
+  const double slopes = follows_arc ? 2 * view.panel.half_height / view.distance_mm
+                                    : 2 * (along_up ? view.field_up : view.field_across).half;
+  return slopes * isocentre.y;
+}
+
 Ctdi with_pitch(Ctdi ctdi, const Project& project) {
-  double collimation_mm = project.exposure.collimation_mm;
-  if (collimation_mm == 0) {
-    // Along the axis, on the line from the source through the isocentre.
-    const ViewGeometry view = view_geometry(project, own_pose(project));
-    const Vec3 isocentre = view.tube.inverse().point(to_vec3(project.scan.isocenter_mm));
-    const bool along_up = std::abs(dot(to_vec3(project.scan.axis), view.up())) >=
-                          std::abs(dot(to_vec3(project.scan.axis), view.across()));
-    const bool follows_arc = along_up && view.aperture == Aperture::detector;
-    const double slopes = follows_arc ? 2 * view.panel.half_height / view.distance_mm
-                                      : 2 * (along_up ? view.field_up : view.field_across).half;
-    collimation_mm = slopes * isocentre.y;
-  }
+  const double collimation_mm =
+      project.exposure.collimation_mm > 0 ? project.exposure.collimation_mm : beam_width_mm(project);
   ctdi = ctdi * (kChamberMm / std::min(collimation_mm, kChamberMm));
   ctdi.collimation_mm = collimation_mm;
   ctdi.volume_mgy = ctdi.weighted_mgy * overlap(project.scan, collimation_mm);

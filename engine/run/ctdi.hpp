@@ -12,6 +12,9 @@ Project ctdi_project(const Project& project, const SourcePlan& source);
 // and `volume_mgy` is left for with_pitch.
 Ctdi measure_ctdi(const Project& rotation);
 
+// Along the axis, at the isocentre.
+double beam_width_mm(const Project& project);
+
 // For one photon of the project's whole scan.
 Ctdi with_pitch(Ctdi ctdi, const Project& project);
 

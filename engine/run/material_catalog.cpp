@@ -105,9 +105,11 @@ Compound MaterialCatalog::compound_named(const std::string& name, const std::str
   }
   if (auto compound = compound_from_nist(name)) return *compound;
   if (auto compound = compound_from_formula(name)) return *compound;
-  throw InputError::at_key(key, fmt::format("{} is neither a known material nor a formula.{} Add it to the "
-                                            "project's materials, or see `skiagram material --list`.",
-                                            in_quotes(name), suggestion(name, known_names())));
+  const std::string element = element_suggestion(name);
+  throw InputError::at_key(
+      key, fmt::format("{} is neither a known material nor a formula.{} Add it to the "
+                       "project's materials, or see `skiagram material --list`.",
+                       in_quotes(name), element.empty() ? suggestion(name, known_names()) : element));
 }
 
 Compound MaterialCatalog::compound_of(const Definition& definition) {

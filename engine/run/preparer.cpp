@@ -14,6 +14,7 @@
 #include "engine/run/dose_grid_plan.hpp"
 #include "engine/run/exposure.hpp"
 #include "engine/run/layout_builder.hpp"
+#include "engine/run/scanner_checks.hpp"
 
 namespace skiagram {
 namespace {
@@ -52,6 +53,7 @@ std::shared_ptr<Scene> Preparer::prepare_source(const Project& project) {
   const Project& loaded = scene->project = source_.with_files_read(project);
   catalog_.set_project_materials(all_materials(project));
   scene->source = source_.plan(loaded, catalog_);
+  require_countable_photons(loaded.sensor, *scene->source);
 
   std::optional<Ctdi> ctdi;
   if (loaded.exposure.wants_ctdi()) {

@@ -8,6 +8,7 @@
 #include "engine/core/random.hpp"
 #include "engine/core/text.hpp"
 #include "engine/photon/photon_solver.hpp"
+#include "engine/run/scanner_checks.hpp"
 
 namespace skiagram {
 namespace {
@@ -140,7 +141,7 @@ void check_bodies_are_lit(const Scene& scene, std::vector<Problem>& warnings) {
 }  // namespace
 
 std::vector<Problem> check_set_up(const Scene& scene) {
-  std::vector<Problem> warnings = scene.source->warnings();
+  std::vector<Problem> warnings = check_scanner_set_up(scene);
   if (const std::string views = views_where(scene, detector_meets_a_body); !views.empty()) {
     warnings.push_back(
         {Severity::warning, "detector.distance_mm",

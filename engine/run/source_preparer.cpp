@@ -31,8 +31,9 @@ Absorber absorber_of(MaterialCatalog& catalog, const std::string& material, doub
   const ResolvedMaterial resolved = catalog.resolve(material, key);
   if (resolved.substance && resolved.density_g_cm3 <= 0) {
     throw InputError::at_key(
-        key, fmt::format("The density of {} is not known. Define it under [[materials]], with density_g_cm3.",
-                         in_quotes(material)));
+        key,
+        fmt::format("The density of {} is not known.{} Define it under [[materials]], with density_g_cm3.",
+                    in_quotes(material), element_suggestion(material)));
   }
   return {resolved.substance, resolved.density_g_cm3, mm};
 }

@@ -1,4 +1,4 @@
-"""Times each scanner feature on and off, in both image modes, on the thorax of TG-195 with a 1024 x 768 panel."""
+"""Times each scanner feature on and off, in both image modes, on TG-195's thorax and a 1024 x 768 panel."""
 
 import argparse
 import json
@@ -50,7 +50,7 @@ TOGETHER = ["Heel effect", "Bowtie", "Gaussian focal spot", "Grid", "CsI with 0.
 
 
 def hardened_spectrum(program: Path, folder: Path) -> list[str]:
-    """The plain scene has the filtered spectrum in every direction, so that only the feature's work differs."""
+    """The filtered spectrum in every direction, so that only the feature's work differs."""
     table = folder / "spectrum.csv"
     subprocess.run(
         [program, "spectrum", "--kv", "120", "--filter", "Al:3", "--out", table],
@@ -110,10 +110,8 @@ def main() -> None:
             ]
             base = base or rates
             costs = [100 * (1 - on / off) for on, off in zip(rates, base, strict=True)]
-            print(
-                f"| {feature} | {rates[0] / 1e9:.3g} | {costs[0]:.0f} | {rates[1] / 1e6:.3g} | {costs[1]:.0f} |",
-                flush=True,
-            )
+            cells = f"{rates[0] / 1e9:.3g} | {costs[0]:.0f} | {rates[1] / 1e6:.3g} | {costs[1]:.0f}"
+            print(f"| {feature} | {cells} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -70,7 +70,7 @@ def expected_breast_blocks() -> Array:
 def breast_excess(ours: Array, theirs: Array, histories: float) -> Array:
     """The largest relative difference of primary and of scatter that noise does not explain.
 
-    `ours` is from `histories`. No photon gives more than 560 electrons, and the electronics add their own noise.
+    `ours` is from `histories`. No photon gives over 560 electrons, and the electronics add their own noise.
     """
     scale = BREAST_HISTORIES / histories
     larger = np.maximum(np.maximum(ours * scale, theirs), 0) + 560 * scale / 22500

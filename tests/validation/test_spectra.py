@@ -50,14 +50,14 @@ def test_the_heel_profile_matches_spekpy(skiagram):
         project.write_text(
             f'[source]\nspectrum = "tube"\nanode = "{row["anode"]}"\nkv = {row["kV"]}\nanode_side = "left"\n'
             f"anode_angle_deg = {row['anode_angle_deg']}\nfilters_mm = {{ {filters} }}\n"
-            f'[detector]\nsize_mm = [700, 10]\n[exposure]\nscale = "mas"\nmas = 1000\nkerma_point_mm = [{x_mm}, 0, 0]\n'
+            "[detector]\nsize_mm = [700, 10]\n"
+            f'[exposure]\nscale = "mas"\nmas = 1000\nkerma_point_mm = [{x_mm}, 0, 0]\n'
         )
         differences.append(
             skiagram.json("scale", project)["exposure"]["air_kerma_mgy"] / float(row["casim_uGy_per_mAs"]) - 1
         )
-    print(
-        f"\n{len(differences)} points of the heel: kerma differs by at most {100 * np.abs(differences).max():.2f} %"
-    )
+    worst = 100 * np.abs(differences).max()
+    print(f"\n{len(differences)} points of the heel: kerma differs by at most {worst:.2f} %")
     assert len(differences) > 20
     assert np.abs(differences).max() < 0.03
 

@@ -63,7 +63,11 @@ struct SampleQuantumNoise {
     if (expected > 64) {
       count = std::round(expected + std::sqrt(expected) * random.normals()[0]);
     } else {
-      for (double waited = random.exponential(); waited < expected; waited += random.exponential()) ++count;
+      double waited = random.exponential();
+      while (waited < expected) {
+        waited += random.exponential();
+        ++count;
+      }
     }
     noise[part] = static_cast<float>((count - expected) * quantum);
   }

@@ -122,6 +122,7 @@ void Radiation::match_hvl(const Absorber& absorber, double hvl_mm, double least_
   const Spectrum thinnest = at_one_metre();
   const KermaScale scale(thinnest);
   std::vector<double> per_mm;
+  per_mm.reserve(thinnest.bins.size());
   for (const SpectrumBin& bin : thinnest.bins) per_mm.push_back(absorber.per_mm(bin.kev()));
   const auto hvl_behind = [&](double mm) {
     Spectrum spectrum = thinnest;

@@ -59,6 +59,9 @@ class Radiation {
   double take_off_deg(Vec3 direction) const;
   double bowtie_mm(double fan_deg) const { return bowtie_mm_(fan_deg); }
 
+  // The measured output over the model's; 1 unless there are both.
+  double output_ratio() const { return model_ || recipe_.given.is_absolute ? gain_ : 1; }
+
   const RadiationRecipe& recipe() const { return recipe_; }
 
  private:

@@ -50,7 +50,7 @@ std::vector<Problem> take_off_warnings(const Radiation& radiation, const Bounds&
         {Severity::warning, "source.anode_angle_deg",
          fmt::format("Part of the field leaves the anode at {:.3g} degrees, beyond the tube model, and "
                      "gets the spectrum of {:g} degrees. Narrow the field, or {} the anode angle.",
-                     angle, limit, remedy)});
+                     std::round(100 * angle) / 100 + 0.0, limit, remedy)});
   };
   if (least < TubeModel::kLeastTakeOffDeg) warn(least, TubeModel::kLeastTakeOffDeg, "raise");
   if (most > TubeModel::kMostTakeOffDeg) warn(most, TubeModel::kMostTakeOffDeg, "lower");

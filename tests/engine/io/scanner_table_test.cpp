@@ -106,6 +106,56 @@ TEST(Poses, RefuseGapsAndMixedUnits) {
               AllOf(HasSubstr("poses.csv:2"), HasSubstr("20 to 300 kV")));
 }
 
+TEST(Poses, NeverDropAColumnThatIsNearlyNamed) {
+  const ScratchFolder folder;
+  const Project listed =
+      with_poses(folder, "Primary angle (deg),kVp,Tube current (mA)\n\u221230,70,1\n90,120,3\n");
+  EXPECT_EQ(listed.scan.poses->motions.at(0).primary_deg, -30);
+  EXPECT_EQ(view_kv(listed, 1), 120);
+  EXPECT_THAT(view_charges(listed), testing::ElementsAre(1, 3));
+  EXPECT_THAT(input_error_of([&] { with_poses(folder, "primary_deg,secondary_rad\n0,1\n"); }),
+              HasSubstr("Call it secondary_deg"));
+
+  Project twice = listed;
+  twice.scan.kv = {80, 140};
+  twice.scan.poses_file = folder.write("kv.csv", "primary_deg,kv\n0,70\n");
+  EXPECT_THAT(input_error_of([&] { Preparer().prepare_source(twice); }), HasSubstr("gives the voltages too"));
+}
+
+TEST(ScannerTables, RefuseWhatWouldBeMisread) {
+  const ScratchFolder folder;
+  const auto error_of = [&](const std::string& text) {
+    return input_error_of([&] { import_spectrum(folder.write("s.csv", text)); });
+  };
+  for (const std::string slip : {"20 keV,1", "2O,1", "n/a,1"})
+    EXPECT_THAT(error_of("keV,photons\n" + slip + "\n30,5\n40,8\n"),
+                AllOf(HasSubstr("s.csv:2"), HasSubstr("not a number")));
+  EXPECT_THAT(error_of("2O,1\n30,5\n40,8\n"), HasSubstr("s.csv:1"));
+  EXPECT_THAT(error_of("20\t1,000\n30\t900\n"), HasSubstr("thousands or decimals"));
+  EXPECT_THAT(error_of("keV,80kV,120kV\n20,1,1\n30,2,3\n"), HasSubstr("which column"));
+  EXPECT_THAT(error_of("keV,photons 80 kV,photons 120 kV\n20,1,1\n30,2,3\n"),
+              HasSubstr("More than one column"));
+
+  const Spectrum plain{{{10, 20, 1.125}, {20, 30, 0.375}}};
+  EXPECT_EQ(import_spectrum(
+                folder.write("t.csv", "Anode\tW\nkV\t30\nPhoton energy\tPhotons\n15\t1,125\n25\t0,375\n")),
+            plain);
+}
+
+TEST(ScannerTables, RefuseCurrentsThatMissTheScan) {
+  Project project = tube_project();
+  project.scan = {.path = ScanPath::helix,
+                  .views = 6,
+                  .feed_mm = 40,
+                  .modulation = Modulation::position,
+                  .current_at = {1000, 1275},
+                  .current = {1, 2}};
+  const auto error = [&] { return input_error_of([&] { Preparer().prepare_source(project); }); };
+  EXPECT_THAT(error(), HasSubstr("the source moves from 0 to 200 mm"));
+  project.scan.path = ScanPath::circle;
+  EXPECT_THAT(error(), HasSubstr("does not move"));
+}
+
 TEST(ScannerTables, AreTheListsThatCouldBeTyped) {
   const ScratchFolder folder;
   Project typed = tube_project();

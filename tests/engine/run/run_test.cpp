@@ -160,6 +160,38 @@ TEST(Checks, NameTheViewsWhereTheDetectorOrTheFieldCutsTheBody) {
   EXPECT_THAT(warnings[1].message, HasSubstr("cuts off a body at the side in views 0, 2"));
 }
 
+TEST(Checks, NoticeAScannerThatCannotBeMeant) {
+  Project sound = tube_project();
+  sound.scan = {.path = ScanPath::helix, .views = 5, .feed_mm = 10};
+  sound.detector.size_mm = {400, 60};
+  const auto keys_after = [&](const std::function<void(Project&)>& edit) {
+    Project project = sound;
+    edit(project);
+    std::string keys;
+    for (const Problem& problem : check_set_up(*Preparer().prepare(project))) keys += problem.key;
+    return keys;
+  };
+  EXPECT_EQ(keys_after([](Project& p) { p.detector.offset_mm = {160, 0}; }), "");
+  EXPECT_EQ(keys_after([](Project& p) { p.detector.offset_mm = {300, 0}; }), "detector.offset_mm");
+  EXPECT_EQ(keys_after([](Project& p) { p.scan.axis = {0, 1, 0}; }), "scan.axis");
+  EXPECT_EQ(keys_after([](Project& p) { p.source.output_ugy_per_mas = 0.048; }), "source.output_ugy_per_mas");
+  EXPECT_EQ(keys_after([](Project& p) { p.grid = {.kind = GridKind::focused, .focus_mm = 150}; }),
+            "grid.focus_mm");
+  EXPECT_EQ(keys_after([](Project& p) {
+              p.exposure = {.scale = ExposureScale::mas, .ctdi = true, .collimation_mm = 4};
+            }),
+            "exposure.collimation_mm");
+  EXPECT_EQ(keys_after([](Project& p) {
+              p.scan.modulation = Modulation::position;
+              p.scan.current_at = {0, 10};
+              p.scan.current = {1, 2};
+            }),
+            "scan.modulation");
+
+  sound.sensor = {.kind = SensorKind::counting, .thresholds_kev = {20, sound.source.kv + 20}};
+  EXPECT_THAT(input_error_of([&] { Preparer().prepare(sound); }), HasSubstr("sensor.thresholds_kev"));
+}
+
 TEST(Checks, NoticeABodyOutsideTheField) {
   Project project = vacuum_project();
   project.bodies = {solid("Aside", BodyShape::sphere, "water", {50, 50, 50}, {300, 0, 0})};
