@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "engine/core/text.hpp"
 #include "engine/io/input_file.hpp"
@@ -89,6 +90,17 @@ Dialect dialect_of(const std::filesystem::path& file, std::string_view text) {
   return {last.find(',') != std::string_view::npos ? ',' : ' ', false};
 }
 
+// A spreadsheet's failed formula starts with "#" too, and must not hide its row.
+std::size_t comment_start(std::string_view line) {
+  const std::size_t start = line.find('#');
+  if (start == std::string_view::npos) return start;
+  for (const std::string_view failure :
+       {"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!"}) {
+    if (line.substr(start).starts_with(failure)) return std::string_view::npos;
+  }
+  return start;
+}
+
 // As in 12,500: the comma could be a decimal one or mark the thousands.
 bool may_be_grouped(std::string_view cell) {
   if (cell.starts_with('-')) cell.remove_prefix(1);
@@ -106,6 +118,20 @@ std::string heading_of(std::string_view cell) {
   }
   if (heading.ends_with('_')) heading.pop_back();
   return heading;
+}
+
+// Of a row of units under the header.
+bool is_unit(std::string_view cell) {
+  constexpr std::array<std::string_view, 11> kUnits{"",    "mm",  "cm", "m",  "deg", "ev",
+                                                    "kev", "mev", "kv", "ma", "mas"};
+  return std::ranges::find(kUnits, heading_of(cell)) != kUnits.end();
+}
+
+void add_units(const Cells& units, std::vector<std::string>& headings) {
+  for (std::size_t i = 0; i < units.size(); ++i) {
+    const std::string unit = heading_of(units[i]);
+    if (!unit.empty() && !has_word(headings[i], unit)) headings[i] += "_" + unit;
+  }
 }
 
 }  // namespace
@@ -130,18 +156,21 @@ NumberTable::NumberTable(std::filesystem::path file, std::string_view text) : fi
     }
   };
 
-  Cells doubtful;
-  std::size_t doubtful_line = 0;
+  std::vector<std::pair<Cells, std::size_t>> doubtful;
   LineReader lines(file_, text);
   while (const auto line = lines.next_line()) {
-    const bool is_comment = trimmed(*line).starts_with('#');
+    const std::size_t comment = comment_start(*line);
+    const bool is_comment = comment != std::string_view::npos && trimmed(line->substr(0, comment)).empty();
     const Cells cells =
-        split(is_comment ? trimmed(*line).substr(1) : line->substr(0, line->find('#')), dialect.separator);
+        split(is_comment ? line->substr(comment + 1) : line->substr(0, comment), dialect.separator);
     if (cells.empty() || (is_comment && !cells_.empty())) continue;
     if (cells_.empty() && (is_comment || !dialect.is_data(cells))) {
+      if (cells.size() <= headings_.size() && std::ranges::all_of(cells, is_unit)) {
+        add_units(cells, headings_);
+        continue;
+      }
       if (!is_comment && dialect.is_nearly_data(cells, headings_.size())) {
-        doubtful = cells;
-        doubtful_line = lines.line_number();
+        doubtful.emplace_back(cells, lines.line_number());
         continue;
       }
       if (!is_comment) doubtful.clear();
@@ -152,7 +181,9 @@ NumberTable::NumberTable(std::filesystem::path file, std::string_view text) : fi
       header_line_ = lines.line_number();
       continue;
     }
-    if (cells_.empty() && doubtful.size() == cells.size()) add_row(doubtful, doubtful_line);
+    for (const auto& [earlier, number] : std::exchange(doubtful, {})) {
+      if (earlier.size() == cells.size()) add_row(earlier, number);
+    }
     add_row(cells, lines.line_number());
   }
   if (!commas_are_clear && first_comma_line > 0) {
@@ -161,8 +192,9 @@ NumberTable::NumberTable(std::filesystem::path file, std::string_view text) : fi
                               "or use decimal points.");
   }
   if (cells_.empty()) {
-    throw InputError::in_file(
-        file_, 0, "The file has no rows of numbers. Save it as CSV in UTF-8, with one number in each cell.");
+    throw InputError::in_file(file_, 0,
+                              "The file has no rows of numbers. Save it as CSV in UTF-8, with one number in "
+                              "each cell and no units or thousands separators.");
   }
   if (headings_.size() < 2 && cells_.front().size() > 1) headings_.clear();
 }
@@ -205,10 +237,9 @@ std::vector<double> NumberTable::column(std::size_t number) const {
       throw error_in_row(row,
                          fmt::format("There is a gap in {}. Fill it, or remove the row.", name_of(number)));
     if (std::isinf(values.back())) {
-      throw error_in_row(
-          row, fmt::format("The cell in {} is not a number. Give a plain one, and put its unit in the "
-                           "header.",
-                           name_of(number)));
+      throw error_in_row(row, fmt::format("The cell in {} is not a number. Give one with no thousands "
+                                          "separator, and put its unit in the header.",
+                                          name_of(number)));
     }
   }
   return values;

@@ -83,7 +83,7 @@ def test_a_deck_as_people_type_it_gives_the_same_image(skiagram, deck, change):
         ("deck.in", "90 90", "90,5 90", "a point for decimals"),
         ("deck.in", "90 90", "-90 90", "deck.in:15: -900 is not allowed"),
         ("deck.in", "90keV.spc", "80keV.spc", 'deck.in:8: There is no file "spectra/80keV.spc"'),
-        ("deck.in", "v.2011-07-12", "v.2016-12-02", "not in MC-GPU 1.3's format"),
+        ("deck.in", "v.2011-07-12", "v.2009-01-01", "v.2011-07-12"),
         ("deck.in", "YES", "maybe", "Write YES or NO"),
         ("deck.in", "1 3\n", "4 9\n", "outside the body's 3 x 1 x 2 voxels"),
         ("deck.in", "six_voxels_image.dat", "six_voxels.vox", "one of the deck's own inputs"),

@@ -127,7 +127,7 @@ TEST(ScannerTables, RefuseWhatWouldBeMisread) {
   const auto error_of = [&](const std::string& text) {
     return input_error_of([&] { import_spectrum(folder.write("s.csv", text)); });
   };
-  for (const std::string slip : {"20 keV,1", "2O,1", "n/a,1"})
+  for (const std::string slip : {"20 keV,1", "2O,1", "n/a,1", "#REF!,1"})
     EXPECT_THAT(error_of("keV,photons\n" + slip + "\n30,5\n40,8\n"),
                 AllOf(HasSubstr("s.csv:2"), HasSubstr("not a number")));
   EXPECT_THAT(error_of("2O,1\n30,5\n40,8\n"), HasSubstr("s.csv:1"));
@@ -168,7 +168,7 @@ TEST(ScannerTables, AreTheListsThatCouldBeTyped) {
                 .current = {100, 300}};
   Project read = typed;
   read.bowtie = {.kind = BowtieKind::file,
-                 .file = folder.write("bowtie.csv", "Angle (deg)\tThickness (cm)\n0\t0.2\n4\t1.5\n")};
+                 .file = folder.write("bowtie.csv", "Angle\tThickness\n(deg)\t(cm)\n0\t0.2\n4\t1.5\n")};
   read.scan.modulation = Modulation::file;
   read.scan.current_file = folder.write("current.csv", "position_mm,mA\n20,300\n0,100\n");
   const auto scene = Preparer().prepare_source(read);
