@@ -7,6 +7,7 @@
 #include "engine/io/stored_result.hpp"
 #include "engine/io/table_export.hpp"
 #include "engine/run/preparer.hpp"
+#include "engine/run/scanner_checks.hpp"
 
 namespace skiagram::cli {
 namespace fs = std::filesystem;
@@ -147,6 +148,8 @@ Reply scale(const Options& options) {
   } catch (const InputError& error) {
     throw InputError(study.locate(error.problem()));
   }
+  for (const Problem& warning : check_scanner_set_up(*scene))
+    fmt::print(stderr, "warning: {}\n", study.locate(warning).text());
   Reply reply;
   if (!scene->is_scaled())
     reply.text = "Figures are per source photon. Try --set exposure.scale=mas --set exposure.mas=10.\n";

@@ -79,6 +79,11 @@ def test_a_result_is_scaled_anew_as_a_run_would_be(skiagram):
     assert "already exists" in skiagram("scale", "a/p.h5", "--out", "scaled.h5", status=2).stderr
 
 
+def test_scaling_warns_of_a_collimation_in_centimetres(skiagram, examples):
+    preset = examples.parent / "resources/presets/ct.toml"
+    assert "The beam is 43 mm wide" in skiagram("scale", preset, "--set", "exposure.collimation_mm=4").stderr
+
+
 def test_a_written_spectrum_reads_back(skiagram):
     tube = skiagram.json("spectrum", "--anode", "mo", "--kv", 28, "--filter", "Mo:0.03", "--out", "s.csv")
     table = skiagram.json("spectrum", "s.csv")
