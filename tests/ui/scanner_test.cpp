@@ -1,5 +1,6 @@
 #include <QComboBox>
 #include <QSlider>
+#include <QTreeWidget>
 
 #include "tests/ui/driver.hpp"
 #include "ui/model/edits.hpp"
@@ -26,7 +27,16 @@ TEST_F(Scanners, RescaleWithoutANewRun) {
   const Progress progress = simulation().status().progress;
   const double dose = body_dose(simulation());
   const double kerma = simulation().dose()->meters.at(0).kerma_mgy.mean;
+  const double energy = simulation().dose()->meters.at(0).energy_kev.mean;
   const float signal = shown_image().at(0);
+  const auto* table = qobject_cast<QTreeWidget*>(window->workspace().tabs->widget(0));
+  ASSERT_NE(table, nullptr);
+  const QTreeWidgetItem* energies = table->findItems("Energy left in meters", Qt::MatchExactly).at(0);
+  ASSERT_EQ(energies->childCount(), 1);
+  EXPECT_EQ(energies->child(0)->text(2), QString::number(energy, 'g', 3) + " keV");
+  if (const QString pictures = qEnvironmentVariable("SKIAGRAM_PICTURES"); !pictures.isEmpty()) {
+    EXPECT_TRUE(window->grab().save(pictures + "/meter.png"));
+  }
   EXPECT_EQ(simulation().image()->unit, "keV");
 
   choose_in_tree("Exposure");
@@ -34,6 +44,7 @@ TEST_F(Scanners, RescaleWithoutANewRun) {
   ASSERT_TRUE(settle());
   EXPECT_NEAR(body_dose(simulation()) / dose, 3, 1e-6);
   EXPECT_NEAR(simulation().dose()->meters.at(0).kerma_mgy.mean / kerma, 3, 1e-6);
+  EXPECT_NEAR(simulation().dose()->meters.at(0).energy_kev.mean / energy, 3, 1e-6);
   EXPECT_NEAR(shown_image().at(0) / signal, 3, 0.01);
 
   // A scale that cannot be met loses nothing.

@@ -12,7 +12,10 @@ void scale(DoseSnapshot& dose, double photons) {
     for (float& value : *values) value = static_cast<float>(value * photons);
   }
   dose.reference_mgy = static_cast<float>(dose.reference_mgy * photons);
-  for (MeterReading& meter : dose.meters) meter.kerma_mgy = meter.kerma_mgy * photons;
+  for (MeterReading& meter : dose.meters) {
+    meter.kerma_mgy = meter.kerma_mgy * photons;
+    meter.energy_kev = meter.energy_kev * photons;
+  }
   if (!dose.table) return;
   for (std::vector<DoseRow>* rows : {&dose.table->bodies, &dose.table->materials}) {
     for (DoseRow& row : *rows) row.energy_kev = row.energy_kev * photons;

@@ -28,8 +28,9 @@ struct Folder {
   const char* kind;
 };
 
-constexpr std::array<Folder, 5> kFolders{{{"Mean glandular dose", "glandular"},
+constexpr std::array<Folder, 6> kFolders{{{"Mean glandular dose", "glandular"},
                                           {"Air kerma in meters", "meter"},
+                                          {"Energy left in meters", "meter_energy"},
                                           {"By body", "body"},
                                           {"By material", "material"},
                                           {"Exposure, all views", "exposure"}}};
@@ -38,13 +39,18 @@ std::array<std::vector<Row>, kFolders.size()> contents(const Simulation& simulat
   std::array<std::vector<Row>, kFolders.size()> all;
   const auto& dose = simulation.dose();
   if (!dose) return all;
-  for (const MeterReading& meter : dose->meters) all[1].push_back({meter.name, 0, meter.kerma_mgy, "mGy"});
-  if (const auto& table = dose->table) {
-    if (table->glandular) all[0] = rows_of({*table->glandular});
-    all[2] = rows_of(table->bodies);
-    all[3] = rows_of(table->materials);
+  auto& [glandular, kermas, energies, bodies, materials, exposure] = all;
+  for (const MeterReading& meter : dose->meters) {
+    kermas.push_back({meter.name, 0, meter.kerma_mgy, "mGy"});
+    if (meter.energy_kev.mean > 0) energies.push_back({meter.name, 0, meter.energy_kev, "keV"});
   }
-  for (const Figure& figure : dose->exposure) all[4].push_back({figure.label, 0, figure.value, figure.unit});
+  if (const auto& table = dose->table) {
+    if (table->glandular) glandular = rows_of({*table->glandular});
+    bodies = rows_of(table->bodies);
+    materials = rows_of(table->materials);
+  }
+  for (const Figure& figure : dose->exposure)
+    exposure.push_back({figure.label, 0, figure.value, figure.unit});
   return all;
 }
 
@@ -96,7 +102,7 @@ DoseTableView::DoseTableView(Simulation& simulation) : simulation_(&simulation) 
     const auto all = contents(simulation);
     for (int folder = 0; const std::vector<Row>& rows : all) show_rows(topLevelItem(folder++), rows);
     if (dose) headerItem()->setText(2, dose->is_per_photon ? "Dose/photon" : "Dose");
-    note->setHidden(!all[2].empty());
+    note->setHidden(dose && dose->table && !dose->table->bodies.empty());
     note->setText(
         0, dose && !dose->table ? "Off. Choose Dose in the project, and tick By material." : "No dose yet.");
   };
