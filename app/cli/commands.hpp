@@ -8,12 +8,18 @@
 
 #include "engine/device/discovery.hpp"
 #include "engine/io/study.hpp"
+#include "engine/project/acquisition.hpp"
+#include "engine/project/file_kind.hpp"
 
 namespace skiagram::cli {
 
 enum ExitStatus : std::uint8_t { kDone = 0, kFailed = 1, kBadInput = 2 };
 
 struct Options {
+  struct Given {
+    std::string option;
+    std::string text;
+  };
   std::filesystem::path file;
   std::filesystem::path out;
   std::vector<std::string> settings;
@@ -24,6 +30,14 @@ struct Options {
   std::vector<double> energies_kev;
   std::map<std::string, std::string> source_settings;  // by key within [source]
   std::vector<std::string> filters;
+  std::map<std::string, Given> body_settings;  // by key within [[bodies]]
+  std::string values;
+  bool helical = false;
+  Acquisition scan;
+  std::optional<std::array<double, 2>> range_mm;
+  std::string part;
+  std::optional<std::uint32_t> view;
+  std::filesystem::path other_sex;
   bool list = false;
   bool json = false;
 };
@@ -37,7 +51,9 @@ struct Reply {
 
 Reply run(const Options& options);
 Reply check(const Options& options);
+Reply info(const Options& options);
 Reply convert(const Options& options);
+Reply report(const Options& options);
 Reply spectrum(const Options& options);
 Reply scale(const Options& options);
 Reply material(const Options& options);
@@ -47,8 +63,7 @@ Reply selftest(const Options& options);
 // The file with the command line's settings applied.
 Study open_with_settings(const Options& options);
 
-// Throws InputError rather than let a file be replaced.
-void refuse_existing(const std::filesystem::path& file);
+void list_files(const std::vector<std::filesystem::path>& files, Reply& reply);
 
 // Chooses the device, and says on standard error why `auto` fell back to the CPU.
 Device announce_device(const Hardware& hardware, const DeviceRequest& request, std::uint64_t bytes_needed);

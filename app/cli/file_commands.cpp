@@ -49,6 +49,10 @@ nlohmann::ordered_json to_json(const Problem& problem) {
 }
 
 Study open_with_settings(const Options& options) {
+  if (const FileKind kind = kind_of(options.file); kind >= FileKind::nifti && kind <= FileKind::mesh)
+    throw InputError::in_file(
+        options.file, 0,
+        "This is a volume or a mesh, and not a project. Make one of it with `skiagram convert`.");
   Study study = open_study(options.file, fs::current_path());
   std::vector<std::string> settings;
   if (options.histories)
@@ -63,9 +67,13 @@ Study open_with_settings(const Options& options) {
   return study;
 }
 
-void refuse_existing(const fs::path& file) {
-  if (fs::exists(file))
-    throw InputError::in_file(file, 0, "This file already exists. Remove it, or choose another name.");
+void list_files(const std::vector<fs::path>& files, Reply& reply) {
+  constexpr std::size_t kMostListed = 6;
+  reply.json["files"] = files;
+  for (std::size_t i = 0; i < std::min(files.size(), kMostListed); ++i)
+    reply.text += fmt::format("Wrote {}\n", files[i].string());
+  if (files.size() > kMostListed)
+    reply.text += fmt::format("and {} more files\n", files.size() - kMostListed);
 }
 
 Reply check(const Options& options) {
@@ -81,26 +89,6 @@ Reply check(const Options& options) {
   if (reply.text.empty()) reply.text = "No problems found.\n";
   if (memory_bytes > 0) reply.text += fmt::format("Memory on the device: {}\n", format_bytes(memory_bytes));
   return reply;
-}
-
-Reply convert(const Options& options) {
-  if (lower_case(options.out.extension().string()) != ".toml") {
-    throw InputError::in_file(options.out, 0, "A deck converts to a project. End the name in .toml.");
-  }
-  refuse_existing(options.out);
-  const Study study = open_with_settings(options);
-  if (const auto problems = validate(study.project); !problems.empty())
-    throw InputError(study.locate(problems.front()));
-  for (const Problem& warning : study.warnings) fmt::print(stderr, "warning: {}\n", warning.text());
-  const Scan& scan = study.project.scan;
-  if (study.deck && scan.path != ScanPath::single && view_range(scan).count() < scan.views) {
-    fmt::print(stderr,
-               "warning: The project's dose is per photon of the {} views that it simulates; MC-GPU divides "
-               "by all {}.\n",
-               view_range(scan).count(), scan.views);
-  }
-  save_project(study.project, options.out);
-  return {fmt::format("Wrote {}\n", options.out.string()), {{"files", {options.out.string()}}}};
 }
 
 }  // namespace skiagram::cli

@@ -4,7 +4,7 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 
-#include "app/cli/commands.hpp"
+#include "app/cli/options.hpp"
 #include "engine/core/text.hpp"
 #include "engine/core/version.hpp"
 #include "engine/io/project_reference.hpp"
@@ -13,45 +13,6 @@ namespace skiagram::cli {
 namespace {
 
 using Command = Reply (*)(const Options&);
-
-void add_device_options(CLI::App& command, Options& options) {
-  command.add_option("--device", options.device.name, "auto, cpu or cuda:N")->capture_default_str();
-  command.add_option("--threads", options.device.threads, "CPU threads; all by default")
-      ->check(CLI::Range(1, 4096));
-}
-
-void add_settings(CLI::App& command, Options& options) {
-  command.add_option("--set", options.settings, "Change a field, such as source.kv=80; may be repeated")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false);
-}
-
-void add_spectrum_options(CLI::App& command, Options& options) {
-  add_settings(command, options);
-  const auto add = [&](const char* name, const char* key, const char* type, const char* help) {
-    command
-        .add_option_function<std::string>(
-            name, [&options, key](const std::string& value) { options.source_settings[key] = value; }, help)
-        ->type_name(type);
-  };
-  command.add_option("FILE", options.file, "A spectrum, project or deck, in place of the tube model");
-  add("--anode", "anode", "W|Mo|Rh", "The anode; W by default");
-  add("--kv", "kv", "KV", "The tube's voltage; 80 by default");
-  add("--anode-angle", "anode_angle_deg", "DEG", "12 by default");
-  add("--quality", "quality", "NAME", "An IEC 61267 quality, such as RQR5, RQA5 or RQT9");
-  command.add_option("--filter", options.filters, "Such as Al:2.5 or Air:1000; may be repeated")
-      ->type_name("MATERIAL:MM")
-      ->allow_extra_args(false);
-  add("--hvl", "hvl_mm_al", "MM", "Match this half-value layer, measured through 1 m of air");
-  add("--output", "output_ugy_per_mas", "UGY", "Match this air kerma per mAs, measured there");
-  command.add_option("--out", options.out, "A new CSV file for the spectrum")->type_name("FILE");
-}
-
-void add_file_options(CLI::App& command, Options& options,
-                      const char* help = "A project (.toml) or an MC-GPU deck") {
-  command.add_option("FILE", options.file, help)->required();
-  add_settings(command, options);
-}
 
 void declare_commands(CLI::App& app, Options& options, Command& chosen) {
   const auto add = [&](const char* name, const char* help, Command command) -> CLI::App& {
@@ -75,9 +36,20 @@ void declare_commands(CLI::App& app, Options& options, Command& chosen) {
   add_file_options(add("check", "List a file's problems and its need of memory; run nothing", check),
                    options);
 
-  CLI::App& converting = add("convert", "Turn an MC-GPU deck into a project", convert);
-  add_file_options(converting, options);
-  converting.add_option("OUT", options.out, "The new project, ending in .toml")->required();
+  CLI::App& describing = add("info", "Describe a volume, a DICOM folder or a mesh", info);
+  describing.add_option("FILE", options.file, "A file or a folder")->required();
+  add_reading_options(describing, options);
+
+  add_convert_options(
+      add("convert", "Write a volume, mesh, result, project or deck in the format that OUT's ending names",
+          convert),
+      options);
+
+  CLI::App& reporting = add("report", "Print a result's doses, and write them as a PDF", report);
+  reporting.add_option("RESULT", options.file, "A result (.h5)")->required();
+  reporting.add_option("OTHER", options.other_sex,
+                       "For the effective dose, the same exposure of the other ICRP 110 phantom");
+  reporting.add_option("--out", options.out, "A new PDF file")->type_name("FILE");
 
   add_spectrum_options(
       add("spectrum", "Print a beam's half-value layer, mean energy and air kerma", spectrum), options);

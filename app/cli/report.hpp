@@ -1,12 +1,14 @@
 #pragma once
 
 #include "app/cli/commands.hpp"
-#include "engine/run/result.hpp"
+#include "engine/io/export/finished_study.hpp"
 
+// These add to a reply, in both of its forms.
 namespace skiagram::cli {
 
-// Each adds to both forms of a reply. Doses are in mGy for the project's exposure, or for one source photon.
-void report_exposure(const Scene& scene, Reply& reply);
-void report_doses(const Scene& scene, const Outcome& outcome, bool with_text, Reply& reply);
+void report_figures(std::span<const Figure> figures, const char* key, Reply& reply);
+
+// All but the exposure's figures. `photons` is what the study was scaled by.
+void report_doses(const FinishedStudy& study, double photons, bool with_text, Reply& reply);
 
 }  // namespace skiagram::cli

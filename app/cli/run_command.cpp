@@ -80,11 +80,11 @@ std::unique_ptr<ResultWriter> writer_for(const Study& study, const Scene& scene,
   return mcgpu::deck_output_writer(scene, names);
 }
 
-Reply summary(const Study& study, const PhotonSolver& solver, const Outcome& outcome,
+Reply summary(const Study& study, const PhotonSolver& solver, Outcome outcome,
               const std::vector<fs::path>& files) {
   const Scene& scene = solver.scene();
   const Device& device = solver.device();
-  const Progress& progress = outcome.progress;
+  const Progress progress = outcome.progress;
   const char* mode = study.project.detector.image_mode == ImageMode::exposure ? "exposure" : "expected";
   Reply reply;
   reply.json = {{"histories", progress.histories},
@@ -94,8 +94,7 @@ Reply summary(const Study& study, const PhotonSolver& solver, const Outcome& out
                 {"device_name", device.name},
                 {"image_mode", mode},
                 {"views", progress.views},
-                {"error_percent", 100 * outcome.relative_error},
-                {"files", files}};
+                {"error_percent", 100 * outcome.relative_error}};
   reply.text = fmt::format(
       "{} photons in {} on {}: {} a second. Image mode: {}. Mean {} error {:.3g} %.\n",
       format_count(static_cast<double>(progress.histories)), format_duration(progress.transport_seconds),
@@ -107,17 +106,17 @@ Reply summary(const Study& study, const PhotonSolver& solver, const Outcome& out
     reply.json["equivalent_mas"] = *mas;
     reply.text += fmt::format("The image has the quantum noise of {:.3g} mAs.\n", *mas);
   }
-  report_exposure(scene, reply);
-  report_doses(scene, outcome, !study.deck, reply);
-  if (study.deck && outcome.table)
-    reply.text +=
-        mcgpu::material_dose_report(*study.deck, study.project, *outcome.table, solver.dose().histories());
+  const std::string by_material =
+      study.deck && outcome.table
+          ? mcgpu::material_dose_report(*study.deck, study.project, *outcome.table, solver.dose().histories())
+          : "";
+  outcome.dose_mgy = {};
+  const FinishedStudy finished(scene.project, std::move(outcome), scene.photons(), exposure_figures(scene));
+  report_figures(finished.exposure, "exposure", reply);
+  report_doses(finished, scene.photons(), !study.deck, reply);
+  reply.text += by_material;
   reply.text += "\n";
-  constexpr std::size_t kMostListed = 6;
-  for (std::size_t i = 0; i < std::min(files.size(), kMostListed); ++i)
-    reply.text += fmt::format("Wrote {}\n", files[i].string());
-  if (files.size() > kMostListed)
-    reply.text += fmt::format("and {} more files\n", files.size() - kMostListed);
+  list_files(files, reply);
   return reply;
 }
 
@@ -154,7 +153,7 @@ Reply simulate(const Study& study, const Options& options) {
   }
   Outcome outcome = conclude(solver, run);
   const std::vector<fs::path> files = writer->finish(solver, outcome);
-  Reply reply = summary(study, solver, outcome, files);
+  Reply reply = summary(study, solver, std::move(outcome), files);
   reply.text.insert(0, still_view_report);
   reply.json["problems"] = nlohmann::ordered_json::array();
   for (const Problem& warning : warnings) reply.json["problems"].push_back(to_json(warning));

@@ -153,9 +153,10 @@ Reply scale(const Options& options) {
   Reply reply;
   if (!scene->is_scaled())
     reply.text = "Figures are per source photon. Try --set exposure.scale=mas --set exposure.mas=10.\n";
-  report_exposure(*scene, reply);
+  report_figures(exposure_figures(*scene), "exposure", reply);
   if (!stored) return reply;
-  report_doses(*scene, stored->outcome(), true, reply);
+  report_doses({scene->project, stored->outcome(), scene->photons(), exposure_figures(*scene)},
+               scene->photons(), true, reply);
   if (options.out.empty()) return reply;
   refuse_existing(options.out);
   stored->save_copy(study.project, scene.get(), options.out);

@@ -1,6 +1,10 @@
 #pragma once
 
-#include "engine/photon/scene.hpp"
+#include <span>
+
+#include "engine/analysis/dose.hpp"
+#include "engine/analysis/patient_size.hpp"
+#include "engine/analysis/skin_dose.hpp"
 
 namespace skiagram {
 
@@ -12,7 +16,14 @@ struct Figure {
   std::string unit;
 };
 
+// All that an exposure can have, in order and with no values.
+std::span<const Figure> exposure_figure_kinds();
+
 // The exposure in each of its measures. Empty unless the project scales its results.
 std::vector<Figure> exposure_figures(const Scene& scene);
+
+// What it means for the patient. The doses are already scaled, if the project is, and may be null.
+std::vector<Figure> patient_figures(const Project& project, std::span<const Figure> exposure,
+                                    const PatientSize& size, const DoseTable* table, const SkinDose* skin);
 
 }  // namespace skiagram

@@ -13,12 +13,6 @@ namespace {
 
 using MassByRegion = std::map<std::uint16_t, double>;
 
-bool is_overlapped(const std::vector<Piece>& pieces, std::size_t number) {
-  const Bounds bounds = pieces[number].bounds();
-  return std::any_of(pieces.begin() + static_cast<std::ptrdiff_t>(number) + 1, pieces.end(),
-                     [&](const Piece& later) { return later.bounds().overlaps(bounds); });
-}
-
 // Samples until enough points show, so that a thin shell is weighed as well as a solid block.
 double visible_fraction(const Geometry& geometry, std::uint32_t number) {
   const std::vector<Piece>& pieces = geometry.layout().pieces;
@@ -26,15 +20,15 @@ double visible_fraction(const Geometry& geometry, std::uint32_t number) {
   const std::size_t enough = std::max<std::size_t>(2048, (1 << 20) / pieces.size());
   std::size_t inside = 0;
   std::size_t visible = 0;
-  for (std::uint32_t i = 0; visible < enough && inside < 32 * enough; ++i) {
+  for (std::uint32_t i = 0; visible < enough && inside < 32 * enough && i < 1U << 26; ++i) {
     const Vec3 point = quasi_random_point(i).as<double>() * 2 - Vec3{1, 1, 1};
-    if (!contains(piece.shape, point)) continue;
+    if (!piece.holds(point)) continue;
     ++inside;
     // At the surface, rounding may find a piece below this one.
     const std::uint32_t found = geometry.find(piece.to_world.point(point)).piece;
     visible += found <= number || found == CellGrid::kNoPiece ? 1 : 0;
   }
-  return static_cast<double>(visible) / static_cast<double>(inside);
+  return static_cast<double>(visible) / static_cast<double>(std::max<std::size_t>(inside, 1));
 }
 
 // The voxels' worth, by code, that later pieces hide.
@@ -65,7 +59,7 @@ std::vector<double> hidden_voxels(const Geometry& geometry, std::uint32_t number
 MassByRegion piece_masses(const Geometry& geometry, std::uint32_t number) {
   const Piece& piece = geometry.layout().pieces[number];
   const bool overlapped = is_overlapped(geometry.layout().pieces, number);
-  const double cm3 = unit_volume(piece.shape) * std::abs(piece.to_world.determinant()) / units::kMm3PerCm3;
+  const double cm3 = piece.volume_mm3() / units::kMm3PerCm3;
   if (!piece.volume) {
     return {{piece.matter[0].region,
              cm3 * piece.matter[0].density * (overlapped ? visible_fraction(geometry, number) : 1)}};
@@ -115,6 +109,12 @@ double sampled_density(const Geometry& geometry, const Frame& cube) {
 
 }  // namespace
 
+bool is_overlapped(const std::vector<Piece>& pieces, std::size_t number) {
+  const Bounds bounds = pieces[number].bounds();
+  return std::any_of(pieces.begin() + static_cast<std::ptrdiff_t>(number) + 1, pieces.end(),
+                     [&](const Piece& later) { return later.bounds().overlaps(bounds); });
+}
+
 std::vector<double> region_masses(const Geometry& geometry, std::size_t regions) {
   std::vector<MassByRegion> by_piece(geometry.layout().pieces.size());
   tbb::parallel_for(std::size_t{0}, by_piece.size(), [&](std::size_t i) {
@@ -124,25 +124,43 @@ std::vector<double> region_masses(const Geometry& geometry, std::size_t regions)
   for (const MassByRegion& piece : by_piece) {
     for (const auto& [region, grams] : piece) masses[region] += grams;
   }
+  masses[Matter::kSurroundings] = 0;
   return masses;
 }
 
-std::vector<float> voxel_masses(const Geometry& geometry, const DoseGrid& grid, std::uint32_t binning) {
+VoxelScales::VoxelScales(const Geometry& geometry, const DoseGrid& grid)
+    : geometry_(&geometry), grid_(grid), to_world_(grid.to_world()) {
   const std::vector<Piece>& pieces = geometry.layout().pieces;
-  const auto owner = std::ranges::find_if(pieces, [&](const Piece& piece) {
-    return piece.volume && piece.voxels_to_world() == grid.lattice_to_world;
-  });
-  const bool exact =
-      owner != pieces.end() && !is_overlapped(pieces, static_cast<std::size_t>(owner - pieces.begin()));
-  const Frame to_world = grid.to_world();
-  const auto density_of = [&](Index3 voxel) -> double {
-    if (exact)
-      return owner->matter[owner->volume->codes()[flat_index(grid.first + voxel, owner->volume->size)]]
-          .density;
-    return sampled_density(geometry,
-                           {to_world.x, to_world.y, to_world.z, to_world.point(voxel.as<double>())});
-  };
+  for (const Piece& piece : pieces) {
+    if (owner_ != nullptr) covered_.include(piece.bounds().mapped(to_world_.inverse()));
+    if (owner_ == nullptr && piece.volume &&
+        piece.voxels_to_world() * Frame::scaling(grid.joined.as<double>()) == grid.lattice_to_world)
+      owner_ = &piece;
+  }
+}
 
+double VoxelScales::density_of(Index3 voxel) const {
+  if (owner_ != nullptr) {
+    const VoxelVolume& volume = *owner_->volume;
+    const Index3 first = (grid_.first + voxel) * grid_.joined;
+    const bool is_own = within(first + grid_.joined - Index3{1, 1, 1}, volume.size) ||
+                        owner_ == geometry_->layout().pieces.data();
+    if (is_own && !covered_.overlaps({voxel.as<double>(), voxel.as<double>() + Vec3{1, 1, 1}})) {
+      double sum = 0;
+      for_each_index(first, first + grid_.joined, [&, codes = volume.codes()](Index3 part) {
+        const Matter matter =
+            within(part, volume.size) ? owner_->matter[codes[flat_index(part, volume.size)]] : Matter{};
+        sum += matter.region == Matter::kSurroundings ? 0 : matter.density;
+      });
+      return sum / static_cast<double>(element_count(grid_.joined));
+    }
+  }
+  return sampled_density(*geometry_,
+                         {to_world_.x, to_world_.y, to_world_.z, to_world_.point(voxel.as<double>())});
+}
+
+std::vector<float> voxel_masses(const Geometry& geometry, const DoseGrid& grid, std::uint32_t binning) {
+  const VoxelScales scales(geometry, grid);
   const Index3 size = binned(grid.size, binning);
   const double voxel_cm3 = grid.voxel_cm3();
   std::vector<float> masses(element_count(size));
@@ -150,7 +168,7 @@ std::vector<float> voxel_masses(const Geometry& geometry, const DoseGrid& grid, 
     const Index3 first = grid_index(block, size) * binning;
     double densities = 0;
     for_each_index(first, first + Index3{binning, binning, binning}, [&](Index3 voxel) {
-      if (within(voxel, grid.size)) densities += density_of(voxel);
+      if (within(voxel, grid.size)) densities += scales.density_of(voxel);
     });
     masses[block] = static_cast<float>(densities * voxel_cm3);
   });

@@ -10,8 +10,26 @@ namespace skiagram {
 // overlaps; otherwise found by quasi-random sampling. The surroundings have none.
 std::vector<double> region_masses(const Geometry& geometry, std::size_t regions);
 
-// Grams of body in each block of `binning` dose voxels a side. Exact on a volume's own voxels; otherwise
-// sampled, and 0 for a voxel that the bodies fill too little of (under about 1 %) to be weighed.
+// Whether a later piece may hide some of this one.
+bool is_overlapped(const std::vector<Piece>& pieces, std::size_t number);
+
+// Weighs the bodies in the voxels of a dose grid. Exact on a volume's own voxels; otherwise sampled, and 0
+// for a voxel that the bodies fill too little of (under about 1 %) to be weighed.
+class VoxelScales {
+ public:
+  VoxelScales(const Geometry& geometry, const DoseGrid& grid);
+
+  double density_of(Index3 voxel) const;
+
+ private:
+  const Geometry* geometry_;
+  DoseGrid grid_;
+  Frame to_world_;
+  const Piece* owner_ = nullptr;  // the volume whose voxels these are
+  Bounds covered_;                // by later pieces, in the grid's coordinates
+};
+
+// Grams in each block of `binning` dose voxels a side.
 std::vector<float> voxel_masses(const Geometry& geometry, const DoseGrid& grid, std::uint32_t binning = 1);
 
 }  // namespace skiagram

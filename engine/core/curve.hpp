@@ -7,18 +7,19 @@
 namespace skiagram {
 
 // Straight lines between points whose x ascend, and level beyond the ends.
+inline double interpolated(const std::vector<double>& x, const std::vector<double>& y, double at) {
+  const auto next = static_cast<std::size_t>(std::ranges::upper_bound(x, at) - x.begin());
+  if (next == 0) return y.front();
+  if (next == x.size()) return y.back();
+  return std::lerp(y[next - 1], y[next], (at - x[next - 1]) / (x[next] - x[next - 1]));
+}
 struct Curve {
   std::vector<double> x;
   std::vector<double> y;
 
   bool operator==(const Curve&) const = default;
 
-  double operator()(double at) const {
-    const auto next = static_cast<std::size_t>(std::ranges::upper_bound(x, at) - x.begin());
-    if (next == 0) return y.front();
-    if (next == x.size()) return y.back();
-    return std::lerp(y[next - 1], y[next], (at - x[next - 1]) / (x[next] - x[next - 1]));
-  }
+  double operator()(double at) const { return interpolated(x, y, at); }
 };
 
 // Where a function that only rises, or only falls, between `low` and `high` meets `target`; or the nearer

@@ -10,6 +10,7 @@ namespace skiagram {
 
 std::string lower_case(std::string_view text);
 std::string_view trimmed(std::string_view text);
+bool is_utf8(std::string_view text);
 
 // Removes the first word, and the blanks before it, from `text` and returns it.
 std::string_view take_word(std::string_view& text);

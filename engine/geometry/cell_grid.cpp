@@ -130,7 +130,9 @@ class PieceInGrid {
       farthest[axis] = std::max(-local.low[axis], local.high[axis]);
     }
     if (!contains(piece_->shape, nearest)) return;
-    const bool is_full = contains(piece_->shape, farthest) || fills(cell);
+    const bool is_full =
+        piece_->mesh ? !piece_->mesh->may_cut(local) : contains(piece_->shape, farthest) || fills(cell);
+    if (piece_->mesh && is_full && !piece_->holds(local.centre())) return;
     report.candidates.push_back(is_full ? number | CellGrid::kFills : number);
     if (piece_->volume) {
       include_voxels(touched(in_voxels_.box_of(cell), piece_->volume->size), report.content);

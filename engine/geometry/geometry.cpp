@@ -9,10 +9,12 @@ Geometry::Geometry(Layout layout, std::shared_ptr<const CellGrid> grid)
       to_tracking_(to_world_.inverse()),
       bounds_(grid_->bounds.mapped(layout_.anchor())) {
   std::int32_t volumes = 0;
+  std::int16_t meshes = 0;
   for (const Piece& piece : layout_.pieces) {
     const Frame to_world = piece.volume ? piece.voxels_to_world() : piece.to_world;
     records_.push_back({FrameF::from(to_world.inverse() * tracking_to_world()), piece.matter.front(),
-                        piece.volume ? volumes++ : -1, piece.shape});
+                        piece.volume ? volumes++ : -1, piece.shape,
+                        piece.mesh ? meshes++ : std::int16_t{-1}});
   }
   host_view_ = view(host_mirror_);
 }
@@ -25,13 +27,15 @@ Geometry::Found Geometry::find(Vec3 world) const {
 
 Geometry::View Geometry::view(Mirror& mirror) const {
   std::vector<Voxels> volumes;
+  std::vector<MeshView> meshes;
   for (const Piece& piece : layout_.pieces) {
+    if (piece.mesh) meshes.push_back(piece.mesh->view(mirror));
     if (!piece.volume) continue;
     volumes.push_back(
         {{mirror(piece.volume->bytes), piece.volume->wide()}, mirror(piece.matter), piece.volume->size});
   }
   const bool lone = layout_.is_one_volume() && element_count(volumes[0].size) <= UINT32_MAX;
-  Lookup quickest = Lookup::search;
+  Lookup quickest = meshes.empty() ? Lookup::search : Lookup::meshes;
   if (lone) quickest = volumes[0].codes.wide ? Lookup::lone_words : Lookup::lone_bytes;
   const FrameF to_voxels = lone ? records_[0].to_local : FrameF{};
   return {.size_mm = size_mm().as<float>(),
@@ -42,6 +46,7 @@ Geometry::View Geometry::view(Mirror& mirror) const {
           .candidates = mirror(grid_->candidates),
           .pieces = mirror(records_),
           .volumes = mirror.own(volumes),
+          .meshes = mirror.own(meshes),
           .quickest = quickest,
           .lone_volume = lone ? volumes[0] : Voxels{},
           .last_lone_voxel = lone ? static_cast<std::uint32_t>(element_count(volumes[0].size) - 1) : 0,

@@ -21,8 +21,13 @@ SKIAGRAM_HD std::uint32_t short_index(Index3 at, Index3 size) {
   return (at.z * size.y + at.y) * size.x + at.x;
 }
 
-// How a point is looked up. A scene of one voxel volume needs no search.
-enum class Lookup : std::uint8_t { search, lone_bytes, lone_words };
+// How a point is looked up. A scene of one voxel volume needs no search, and only `meshes` can serve any
+// scene.
+enum class Lookup : std::uint8_t { search, lone_bytes, lone_words, meshes };
+
+SKIAGRAM_HD constexpr bool searches(Lookup lookup) {
+  return lookup == Lookup::search || lookup == Lookup::meshes;
+}
 
 // Says what is at a point. Points are in tracking coordinates: mm from the low corner of the box round all
 // pieces, so that single precision is spent on the scene wherever the user put it. For a lone volume, the box
@@ -42,8 +47,9 @@ class Geometry {
   struct alignas(16) PieceRecord {
     FrameF to_local;  // the unit shape, or voxel coordinates
     Matter matter;
-    std::int32_t volume;  // -1 for a solid
+    std::int32_t volume;  // -1 for a solid or a mesh
     Shape shape;
+    std::int16_t mesh;  // -1 for any other
   };
 
   struct Found {
@@ -60,6 +66,7 @@ class Geometry {
     const std::uint32_t* candidates;
     const PieceRecord* pieces;
     const Voxels* volumes;
+    const MeshView* meshes;
 
     Lookup quickest;
     Voxels lone_volume;
@@ -67,6 +74,7 @@ class Geometry {
     Vec3f lone_voxels_per_mm;
 
     // The point lies in the box.
+    template <bool kWithMeshes = true>
     SKIAGRAM_HD Found find(Vec3f p) const {
       const std::uint32_t cell = short_index(clamped_indices(p * cells_per_mm, cells), cells);
       for (const std::uint32_t* next = candidates + fast::load(first_candidate + cell);; ++next) {
@@ -75,7 +83,9 @@ class Geometry {
         const bool fills = candidate >= CellGrid::kFills;
         const std::uint32_t number = candidate & ~CellGrid::kFills;
         const PieceRecord& piece = pieces[number];
-        if (piece.volume < 0) {
+        if (kWithMeshes && piece.mesh >= 0) {
+          if (fills || meshes[piece.mesh].contains(piece.to_local.point(p))) return {number, piece.matter};
+        } else if (piece.volume < 0) {
           if (fills || contains(piece.shape, piece.to_local.point(p))) return {number, piece.matter};
         } else {
           const Vec3f voxel = piece.to_local.point(p);
@@ -87,8 +97,8 @@ class Geometry {
 
     template <Lookup kLookup>
     SKIAGRAM_HD Matter matter_at(Vec3f p) const {
-      if constexpr (kLookup == Lookup::search) {
-        return find(p).matter;
+      if constexpr (searches(kLookup)) {
+        return find<kLookup == Lookup::meshes>(p).matter;
       } else {
         // One point in ten million rounds past a face. It may read any voxel, as long as it reads one.
         const std::uint32_t voxel = short_index(floor_indices(p * lone_voxels_per_mm), lone_volume.size);

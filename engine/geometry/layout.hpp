@@ -4,19 +4,27 @@
 #include <vector>
 
 #include "engine/geometry/matter.hpp"
+#include "engine/geometry/mesh.hpp"
 #include "engine/geometry/shape.hpp"
 #include "engine/geometry/voxel_volume.hpp"
 
 namespace skiagram {
 
-// A solid, or a box of voxels, in its place.
+// A solid, a box of voxels or a mesh, in its place. The last two have the shape of the box round them.
 struct Piece {
   Shape shape = Shape::box;
   Frame to_world;              // from the unit shape
   std::vector<Matter> matter;  // one for a solid; by code for voxels
   std::shared_ptr<const VoxelVolume> volume;
+  std::shared_ptr<const Mesh> mesh;
 
   bool operator==(const Piece&) const = default;
+  bool holds(Vec3 unit_point) const {
+    return contains(shape, unit_point) && (!mesh || mesh->view().contains(unit_point.as<float>()));
+  }
+  double volume_mm3() const {
+    return (mesh ? mesh->cube_volume() : unit_volume(shape)) * std::abs(to_world.determinant());
+  }
   Bounds bounds() const { return bounds_of(shape, to_world); }
 
   // From voxel coordinates, in which voxel i spans [i, i + 1].

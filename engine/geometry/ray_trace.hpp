@@ -1,52 +1,10 @@
 #pragma once
 
+#include "engine/geometry/chord.hpp"
 #include "engine/geometry/geometry.hpp"
 
 // Exact path lengths along a ray, in tracking coordinates.
 namespace skiagram {
-
-// Distances along a ray; empty unless entry < exit.
-struct Chord {
-  float entry;
-  float exit;
-
-  // Keeps the part where one coordinate lies between two planes.
-  SKIAGRAM_HD void clip(float origin, float heading, float low, float high) {
-    // A ray along a plane gives NaN for that plane, which min and max pass over.
-    const float per_mm = fast::reciprocal(heading);
-    const bool backwards = std::signbit(heading);
-    entry = fast::max(((backwards ? high : low) - origin) * per_mm, entry);
-    exit = fast::min(((backwards ? low : high) - origin) * per_mm, exit);
-  }
-
-  SKIAGRAM_HD void clip(Vec3f origin, Vec3f direction, Vec3f low, Vec3f high) {
-    clip(origin.x, direction.x, low.x, high.x);
-    clip(origin.y, direction.y, low.y, high.y);
-    clip(origin.z, direction.z, low.z, high.z);
-  }
-
-  // Through the nearest approach, which keeps its precision far from a small ball.
-  SKIAGRAM_HD void clip_to_unit_ball(Vec3f origin, Vec3f direction) {
-    const float inverse_square = fast::reciprocal(dot(direction, direction) + 1e-30F);
-    const float nearest = -dot(origin, direction) * inverse_square;
-    const Vec3f point = origin + direction * nearest;
-    const float half = std::sqrt(fast::max(1 - dot(point, point), 0.0F) * inverse_square);
-    entry = fast::max(nearest - half, entry);
-    exit = fast::min(nearest + half, exit);
-  }
-
-  // The ray is in the unit shape's coordinates.
-  SKIAGRAM_HD void clip(Shape shape, Vec3f origin, Vec3f direction) {
-    if (shape == Shape::box) {
-      clip(origin, direction, {-1, -1, -1}, {1, 1, 1});
-    } else if (shape == Shape::ellipsoid) {
-      clip_to_unit_ball(origin, direction);
-    } else {
-      clip_to_unit_ball({origin.x, origin.y, 0}, {direction.x, direction.y, 0});
-      clip(origin.z, direction.z, -1, 1);
-    }
-  }
-};
 
 // Calls visit(element, entry, exit) for each element of a grid that the chord crosses, in order (Amanatides
 // and Woo, 1987). The ray is in the grid's coordinates.
@@ -87,14 +45,14 @@ SKIAGRAM_HD void walk_grid(Vec3f origin, Vec3f direction, Chord chord, Index3 si
 }
 
 // Calls visit(matter, mm) for each stretch of a ray inside the box round the bodies.
-template <class Visit>
+template <bool kWithMeshes, class Visit>
 class RayTracer {
  public:
   SKIAGRAM_HD RayTracer(const Geometry::View& geometry, Vec3f origin, Vec3f direction, Visit visit)
       : geometry_(geometry), origin_(origin), direction_(direction), visit_(visit) {}
 
   SKIAGRAM_HD void trace(Chord chord) {
-    if (geometry_.quickest != Lookup::search) {
+    if (!searches(geometry_.quickest)) {
       cross(geometry_.pieces[0], chord);
       return;
     }
@@ -114,11 +72,18 @@ class RayTracer {
   }
 
  private:
-  SKIAGRAM_HD Chord chord_through(const Geometry::PieceRecord& piece) const {
+  // A mesh may have many chords, and gives the one that `stretch` starts in or comes to next. Whether the ray
+  // is inside is decided afresh between crossings, so that a doubtful one cannot spoil the rest.
+  SKIAGRAM_HD Chord chord_through(const Geometry::PieceRecord& piece, Chord stretch) const {
     const Vec3f origin = piece.to_local.point(origin_);
     const Vec3f direction = piece.to_local.vector(direction_);
     Chord chord{-INFINITY, INFINITY};
-    if (piece.volume >= 0) {
+    if (kWithMeshes && piece.mesh >= 0) {
+      const MeshView mesh = geometry_.meshes[piece.mesh];
+      const float crossing = mesh.next_crossing(origin, direction, stretch);
+      const bool is_inside = mesh.contains(origin + direction * ((stretch.entry + crossing) / 2));
+      chord = is_inside ? Chord{stretch.entry, crossing} : Chord{crossing, INFINITY};
+    } else if (piece.volume >= 0) {
       chord.clip(origin, direction, {}, geometry_.volumes[piece.volume].size.template as<float>());
     } else {
       chord.clip(piece.shape, origin, direction);
@@ -137,7 +102,7 @@ class RayTracer {
           break;
         }
         const Geometry::PieceRecord& piece = geometry_.pieces[candidate & ~CellGrid::kFills];
-        const Chord inside = candidate >= CellGrid::kFills ? rest : chord_through(piece);
+        const Chord inside = candidate >= CellGrid::kFills ? rest : chord_through(piece, stretch);
         if (inside.entry >= inside.exit || inside.exit <= stretch.entry) continue;
         const bool holds = inside.entry <= stretch.entry;
         stretch.exit = fast::min(holds ? inside.exit : inside.entry, stretch.exit);

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
-#include "engine/core/fast_math.hpp"
-#include "engine/core/vec3.hpp"
+#include "engine/core/frame.hpp"
 
 namespace skiagram {
 
@@ -29,12 +29,22 @@ struct VoxelVolume {
     std::uint32_t label = 0;  // indexes the body's list of materials
     float density = 0;        // g/cm3; 0 takes the material's
     std::uint64_t voxels = 0;
+    float ct_number = 0;  // in a CT, where it stands in for a label with no material
+  };
+
+  // Where the volume lies in the coordinates of the image that it came from.
+  struct Place {
+    Frame frame;        // the unit axes of the voxels, and the centre of them all
+    Frame stored_axes;  // as the file orders its voxels
+
+    bool operator==(const Place&) const = default;
   };
 
   Index3 size;
   Vec3 spacing_mm;
   std::vector<Kind> palette;
   std::vector<std::uint8_t> bytes;  // x fastest
+  std::optional<Place> place;
 
   // One byte a voxel, each the label itself.
   static VoxelVolume from_labels(Index3 size, Vec3 spacing_mm, std::vector<std::uint8_t> labels);

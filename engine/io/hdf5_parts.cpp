@@ -19,6 +19,26 @@ void write_estimates(HighFive::File& file, const std::string& path, const std::v
   write_values(file, path + "/error", errors, unit);
 }
 
+std::vector<Estimate> read_estimates(const HighFive::File& file, const std::string& path) {
+  const auto means = file.getDataSet(path + "/mean").read<std::vector<double>>();
+  const auto errors = file.getDataSet(path + "/error").read<std::vector<double>>();
+  std::vector<Estimate> estimates(means.size());
+  for (std::size_t i = 0; i < means.size(); ++i) estimates[i] = {means[i], errors.at(i)};
+  return estimates;
+}
+
+std::vector<float> read_slices(const HighFive::File& file, const std::string& path, std::size_t first,
+                               Index3 size) {
+  std::vector<float> values(element_count(size));
+  file.getDataSet(path).select({first, 0, 0}, {size.z, size.y, size.x}).read_raw(values.data());
+  return values;
+}
+
+Index3 size_of(const HighFive::File& file, const std::string& path) {
+  const std::vector<std::size_t> shape = file.getDataSet(path).getDimensions();
+  return Vector3<std::size_t>{shape.at(2), shape.at(1), shape.at(0)}.as<std::uint32_t>();
+}
+
 std::string layer_group(std::uint32_t layer) {
   return layer == 0 ? "image/" : fmt::format("image/bin{}/", layer);
 }

@@ -6,8 +6,10 @@
 #include "engine/photon/image_readout.hpp"
 #include "engine/photon/scene.hpp"
 
-// What writing a result and rescaling a stored one share.
+// What writing, reading and rescaling a result share.
 namespace skiagram::hdf5 {
+
+inline constexpr const char* kEnergyUnit = "keV per source photon";
 
 template <class Values>
 void write_values(HighFive::File& file, const std::string& path, const Values& values,
@@ -17,6 +19,13 @@ void write_values(HighFive::File& file, const std::string& path, const Values& v
 
 void write_estimates(HighFive::File& file, const std::string& path, const std::vector<Estimate>& estimates,
                      const std::string& unit);
+
+std::vector<Estimate> read_estimates(const HighFive::File& file, const std::string& path);
+
+// Of an array of three dimensions: its size, and slices `first` onwards, which it must have.
+Index3 size_of(const HighFive::File& file, const std::string& path);
+std::vector<float> read_slices(const HighFive::File& file, const std::string& path, std::size_t first,
+                               Index3 size);
 
 // "image/" for the whole signal, and "image/bin1/" onwards for energy bins.
 std::string layer_group(std::uint32_t layer);

@@ -1,6 +1,7 @@
 #include "engine/io/input_file.hpp"
 
 #include <fmt/format.h>
+#include <tbb/parallel_for.h>
 #include <zlib.h>
 
 #include <algorithm>
@@ -39,6 +40,10 @@ std::size_t InputFile::read(std::span<char> target) {
   return count;
 }
 
+void InputFile::skip(std::uint64_t bytes) {
+  gzseek(file_.get(), static_cast<z_off_t>(bytes), SEEK_CUR);
+}
+
 void InputFile::report_progress(std::size_t new_bytes) {
   unreported_bytes_ += new_bytes;
   if (unreported_bytes_ < 1 << 20) return;
@@ -48,8 +53,18 @@ void InputFile::report_progress(std::size_t new_bytes) {
   watcher_(path_, std::clamp(done / std::max(static_cast<double>(FileStamp(path_).bytes), 1.0), 0.0, 1.0));
 }
 
-std::string read_text(const std::filesystem::path& path, std::size_t most_bytes) {
-  InputFile file(path);
+void for_each_watched(const std::filesystem::path& file, std::size_t count, const ReadWatcher& watcher,
+                      const std::function<void(std::size_t)>& work) {
+  constexpr std::size_t kAtOnce = 128;
+  for (std::size_t first = 0; first < count; first += kAtOnce) {
+    if (watcher) watcher(file, static_cast<double>(first) / static_cast<double>(count));
+    tbb::parallel_for(first, std::min(first + kAtOnce, count), work);
+  }
+}
+
+std::string read_bytes(const std::filesystem::path& path, std::size_t most_bytes,
+                       const ReadWatcher& watcher) {
+  InputFile file(path, watcher);
   std::string text;
   std::string piece(1 << 18, '\0');
   while (const std::size_t count = file.read(piece)) {
@@ -61,11 +76,16 @@ std::string read_text(const std::filesystem::path& path, std::size_t most_bytes)
                       format_bytes(most_bytes)));
     }
   }
+  return text;
+}
+
+std::string read_text(const std::filesystem::path& path, std::size_t most_bytes) {
+  std::string text = read_bytes(path, most_bytes);
   if (text.find('\0') != std::string::npos) {
     throw InputError::in_file(
         path, 0, "This is not UTF-8 text. Check that it is the right file, or save it as UTF-8.");
   }
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   return text;
 }
 

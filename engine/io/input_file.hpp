@@ -21,6 +21,7 @@ class InputFile {
 
   // Fills `target` unless the file ends first, and returns the number of bytes read.
   std::size_t read(std::span<char> target);
+  void skip(std::uint64_t bytes);
 
  private:
   void report_progress(std::size_t new_bytes);
@@ -30,6 +31,15 @@ class InputFile {
   std::size_t unreported_bytes_ = 0;
   std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> file_;
 };
+
+// Calls work(0) to work(count - 1) on all threads, and tells the watcher of `file` how far it is.
+void for_each_watched(const std::filesystem::path& file, std::size_t count, const ReadWatcher& watcher,
+                      const std::function<void(std::size_t)>& work);
+
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+std::string read_bytes(const std::filesystem::path& path, std::size_t most_bytes,
+                       const ReadWatcher& watcher = {});
 
 // Without its byte-order mark, if it has one.
 std::string read_text(const std::filesystem::path& path, std::size_t most_bytes);

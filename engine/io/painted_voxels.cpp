@@ -7,8 +7,10 @@
 #include <set>
 #include <utility>
 
+#include "engine/core/text.hpp"
 #include "engine/io/line_reader.hpp"
-#include "engine/io/raw_labels.hpp"
+#include "engine/io/volume/voxel_bytes.hpp"
+#include "engine/project/file_kind.hpp"
 
 namespace skiagram {
 namespace fs = std::filesystem;
@@ -22,6 +24,11 @@ std::string header_of(const VoxelVolume& volume) {
                   volume.spacing_mm.x, volume.spacing_mm.y, volume.spacing_mm.z, volume.palette.size());
   for (const VoxelVolume::Kind& kind : volume.palette)
     text += fmt::format("{} {}\n", kind.label, kind.density);
+  if (const auto& place = volume.place) {
+    for (const Vec3 v : {place->frame.x, place->frame.y, place->frame.z, place->frame.origin,
+                         place->stored_axes.x, place->stored_axes.y, place->stored_axes.z})
+      text += fmt::format("{} {} {}\n", v.x, v.y, v.z);
+  }
   return text + '\0';
 }
 
@@ -64,6 +71,12 @@ VoxelVolume read_painted_voxels(const fs::path& file, const ReadWatcher& watcher
     kind = {static_cast<std::uint32_t>(lines.whole(label, 0, 65535, "the label")),
             static_cast<float>(std::clamp(density, 0.0, 1e3))};
   }
+  if (!trimmed(lines.rest()).empty()) {
+    const auto next = [&lines] { return to_vec3(lines.numbers<3>("an axis or the centre")); };
+    volume.place = {{next(), next(), next(), next()}, {next(), next(), next(), {}}};
+    if (!(std::abs(volume.place->frame.determinant() - 1) < 1e-6))
+      throw lines.error("These are not the axes of a box. Restore the file from a copy.");
+  }
   volume.bytes = read_voxel_bytes(input, file, volume.size, volume.wide() ? 2 : 1);
   if (!volume.count_voxels())
     throw InputError::in_file(file, 0, "A voxel is of no listed kind. Restore the file from a copy.");
@@ -72,13 +85,13 @@ VoxelVolume read_painted_voxels(const fs::path& file, const ReadWatcher& watcher
 
 Project with_voxels_in_memory(Project project, const fs::path& folder) {
   for (Body& body : project.bodies) {
+    fs::path& file = body.painted_file();
     const bool is_file =
-        body.shape == BodyShape::voxels && !body.volume && body.voxel_format() == VoxelFormat::painted;
+        body.can_be_painted() && !body.volume && kind_named(file) == FileKind::painted_voxels;
     std::error_code ignored;
-    if (!is_file || !fs::exists(body.file, ignored) ||
-        fs::equivalent(body.file.parent_path(), folder, ignored))
+    if (!is_file || !fs::exists(file, ignored) || fs::equivalent(file.parent_path(), folder, ignored))
       continue;
-    body.volume = std::make_shared<VoxelVolume>(read_painted_voxels(std::exchange(body.file, {})));
+    body.volume = std::make_shared<VoxelVolume>(read_painted_voxels(std::exchange(file, {})));
   }
   return project;
 }
@@ -87,15 +100,14 @@ Project with_voxels_stored(Project project, const fs::path& owner, StagedFiles& 
   project = with_voxels_in_memory(std::move(project), fs::absolute(owner).parent_path());
   std::set<fs::path> staged;
   for (Body& body : project.bodies) {
-    if (!body.volume || body.shape != BodyShape::voxels) continue;
+    if (!body.volume || !body.can_be_painted()) continue;
     const std::string header = header_of(*body.volume);
     const std::vector<std::uint8_t>& bytes = body.volume->bytes;
     const uLong of_header = crc32_z(0, reinterpret_cast<const Bytef*>(header.data()), header.size());
-    body.file = fs::absolute(owner).replace_extension(
+    const fs::path& file = body.painted_file() = fs::absolute(owner).replace_extension(
         fmt::format(".{:08x}{:08x}.voxels", crc32_z(of_header, bytes.data(), bytes.size()),
                     adler32_z(1, bytes.data(), bytes.size())));
-    if (!fs::exists(body.file) && staged.insert(body.file).second)
-      write_gzip(files.stage(body.file), header, bytes);
+    if (!fs::exists(file) && staged.insert(file).second) write_gzip(files.stage(file), header, bytes);
     body.volume.reset();
   }
   return project;

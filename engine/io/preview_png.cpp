@@ -2,23 +2,15 @@
 
 #include <png.h>
 
-#include <algorithm>
-#include <cmath>
 #include <vector>
 
-#include "engine/analysis/display_range.hpp"
+#include "engine/analysis/pictures.hpp"
 #include "engine/core/errors.hpp"
 
 namespace skiagram {
 
 std::string radiograph_png(std::span<const float> signal, std::uint32_t columns, std::uint32_t rows) {
-  const DisplayRange range = display_range(signal);
-  std::vector<std::uint8_t> greys(signal.size());
-  std::ranges::transform(signal, greys.begin(), [&](float value) {
-    const float level = value > 0 ? std::log(range.high / value) / std::log(range.high / range.low) : 1;
-    return static_cast<std::uint8_t>(std::lround(255 * std::clamp(level, 0.0F, 1.0F)));
-  });
-
+  const std::vector<std::uint8_t> greys = radiograph_greys(signal);
   png_image image{};
   image.version = PNG_IMAGE_VERSION;
   image.width = columns;

@@ -58,6 +58,7 @@ Value convert(FieldType type, const toml::value& value, const fs::path& folder) 
     case FieldType::number: return number_of(value);
     case FieldType::path:
       return value.as_string().empty() ? "" : (folder / value.as_string()).lexically_normal().string();
+    case FieldType::names:
     case FieldType::materials: return toml::get<Names>(value);
     case FieldType::numbers:
     case FieldType::integers: {
@@ -185,7 +186,7 @@ class ProjectReader {
 // The shell eats quotes and brackets, so a setting may do without them.
 toml::value parse_setting(const Field& field, std::string_view text) {
   const bool is_list = field.type == FieldType::numbers || field.type == FieldType::integers ||
-                       field.type == FieldType::materials;
+                       field.type == FieldType::names || field.type == FieldType::materials;
   const bool is_text = field.type == FieldType::text || field.type == FieldType::choice ||
                        field.type == FieldType::path || field.type == FieldType::material;
   if (is_text && !text.starts_with('"')) return std::string(text);

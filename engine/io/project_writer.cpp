@@ -71,7 +71,9 @@ std::string format_project(Project project, const fs::path& folder) {
     }
     for (const Field& field : section.fields) {
       Value value = field.get();
-      if (!field.applies || value == Value{std::string()} || value == Value{Fractions()}) continue;
+      if (!field.applies || value == Value{std::string()} || value == Value{Fractions()} ||
+          value == Value{Names()} || (section.index >= 0 && value == Value{Numbers()}))
+        continue;
       if (field.type == FieldType::path)
         value = fs::proximate(std::get<std::string>(value), fs::absolute(folder / ".")).string();
       text += fmt::format("{} = {}\n", field.key, format_value(value));

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/io/event_table.hpp"
 #include "engine/io/number_table.hpp"
 #include "engine/project/scanner_schema.hpp"
 #include "engine/project/validate_scanner.hpp"
@@ -123,12 +124,12 @@ std::vector<PoseList::Place> places_in(const NumberTable& table, Lengths& length
 }  // namespace
 
 PoseList read_poses(const std::filesystem::path& file, Anode anode) {
-  const NumberTable table = NumberTable::read(file);
+  const NumberTable table = NumberTable::read(file, {"primary"});
   if (table.rows() > kMostViews)
     throw table.error_in_row(kMostViews, "There are over a million views. Split the list.");
   require_consecutive_views(table);
   Lengths lengths(table);
-  PoseList poses{.currents = currents_in(table)};
+  PoseList poses;
   if (const std::optional<std::size_t> kv = table.find_word({"kv", "kvp", "voltage"}))
     poses.kv = table.column(*kv);
   for (std::size_t row = 0; row < poses.kv.size(); ++row) {
@@ -139,6 +140,7 @@ PoseList read_poses(const std::filesystem::path& file, Anode anode) {
   const std::vector<double> primary = degrees_in(table, "primary");
   if (primary.empty()) {
     poses.places = places_in(table, lengths);
+    poses.currents = currents_in(table);
     return poses;
   }
   if (!lengths.column("source_x").empty())
@@ -150,6 +152,8 @@ PoseList read_poses(const std::filesystem::path& file, Anode anode) {
   shifts.resize(table.rows());
   for (std::size_t row = 0; row < table.rows(); ++row)
     poses.motions.push_back({primary[row], secondary[row], shifts[row]});
+  read_event_columns(table, poses);
+  if (poses.events.empty()) poses.currents = currents_in(table);
   return poses;
 }
 

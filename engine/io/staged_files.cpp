@@ -28,6 +28,7 @@ RunError cannot_write(const fs::path& target, std::error_code cause) {
 StagedFiles::~StagedFiles() {
   std::error_code ignored;
   for (const fs::path& target : targets_) fs::remove(hidden_name(target), ignored);
+  for (const fs::path& folder : scratch_folders_) fs::remove_all(folder, ignored);
   for (const fs::path& folder : new_folders_) fs::remove(folder, ignored);
 }
 
@@ -50,6 +51,14 @@ fs::path StagedFiles::stage(const fs::path& target) {
   return hidden_name(target);
 }
 
+fs::path StagedFiles::scratch_folder(const fs::path& target) {
+  const fs::path& folder = scratch_folders_.emplace_back(hidden_name(target.string() + ".parts"));
+  std::error_code cause;
+  fs::create_directory(folder, cause);
+  if (cause) throw cannot_write(target, cause);
+  return folder;
+}
+
 void StagedFiles::write(const fs::path& target, const std::vector<std::string_view>& pieces) {
   std::ofstream out(stage(target), std::ios::binary);
   for (const std::string_view piece : pieces)
@@ -66,6 +75,11 @@ std::vector<fs::path> StagedFiles::commit() {
   }
   new_folders_.clear();
   return std::exchange(targets_, {});
+}
+
+void refuse_existing(const fs::path& file) {
+  if (fs::exists(file))
+    throw InputError::in_file(file, 0, "This file already exists. Remove it, or choose another name.");
 }
 
 void write_atomically(const fs::path& target, std::string_view content) {

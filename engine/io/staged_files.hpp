@@ -23,6 +23,9 @@ class StagedFiles {
   // Returns where to write `target` for now.
   std::filesystem::path stage(const std::filesystem::path& target);
 
+  // A hidden folder beside `target`, which goes when this does.
+  std::filesystem::path scratch_folder(const std::filesystem::path& target);
+
   // Stages and writes the pieces one after another.
   void write(const std::filesystem::path& target, const std::vector<std::string_view>& pieces);
 
@@ -31,12 +34,16 @@ class StagedFiles {
  private:
   std::vector<std::filesystem::path> targets_;
   std::vector<std::filesystem::path> new_folders_;
+  std::vector<std::filesystem::path> scratch_folders_;
 };
 
 template <class T>
 std::string_view bytes_of(const std::vector<T>& values) {
   return {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T)};
 }
+
+// Throws InputError rather than let a file be replaced.
+void refuse_existing(const std::filesystem::path& file);
 
 void write_atomically(const std::filesystem::path& target, std::string_view content);
 

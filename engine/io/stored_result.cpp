@@ -4,6 +4,7 @@
 
 #include <highfive/highfive.hpp>
 
+#include "engine/io/hdf5_outcome.hpp"
 #include "engine/io/hdf5_parts.hpp"
 #include "engine/io/hdf5_result.hpp"
 #include "engine/io/painted_voxels.hpp"
@@ -14,40 +15,12 @@ namespace skiagram {
 namespace fs = std::filesystem;
 namespace {
 
+using hdf5::read_slices;
+using hdf5::size_of;
+
 template <class T>
 T attribute(const HighFive::File& file, const std::string& name) {
   return file.getAttribute(name).read<T>();
-}
-
-std::vector<Estimate> read_estimates(const HighFive::File& file, const std::string& path) {
-  const auto means = file.getDataSet(path + "/mean").read<std::vector<double>>();
-  const auto errors = file.getDataSet(path + "/error").read<std::vector<double>>();
-  std::vector<Estimate> estimates(means.size());
-  for (std::size_t i = 0; i < means.size(); ++i) estimates[i] = {means[i], errors.at(i)};
-  return estimates;
-}
-
-std::vector<DoseRow> read_rows(const HighFive::File& file, const std::string& path) {
-  if (!file.exist(path)) return {};
-  const auto names = file.getDataSet(path + "/name").read<std::vector<std::string>>();
-  const auto masses = file.getDataSet(path + "/mass").read<std::vector<double>>();
-  const std::vector<Estimate> energies = read_estimates(file, path + "/energy");
-  std::vector<DoseRow> rows(names.size());
-  for (std::size_t i = 0; i < names.size(); ++i) rows[i] = {names[i], masses.at(i), energies.at(i)};
-  return rows;
-}
-
-// Slices `first` onwards of an array of three dimensions, which must have those slices.
-std::vector<float> read_slices(const HighFive::File& file, const std::string& path, std::size_t first,
-                               Index3 size) {
-  std::vector<float> values(element_count(size));
-  file.getDataSet(path).select({first, 0, 0}, {size.z, size.y, size.x}).read_raw(values.data());
-  return values;
-}
-
-Index3 size_of(const HighFive::File& file, const std::string& path) {
-  const std::vector<std::size_t> shape = file.getDataSet(path).getDimensions();
-  return Vector3<std::size_t>{shape.at(2), shape.at(1), shape.at(0)}.as<std::uint32_t>();
 }
 
 struct StoredPixels {
@@ -99,19 +72,6 @@ std::vector<float> read_image(const HighFive::File& file, std::uint32_t view, Im
   const DevelopImage<const StoredPixels&> develop{pixels, request.classes, request.quantity, values.data()};
   for (std::size_t pixel = 0; pixel < values.size(); ++pixel) develop(pixel);
   return values;
-}
-
-std::vector<MeterReading> read_meters(const HighFive::File& file) {
-  std::vector<MeterReading> meters;
-  for (std::string group = "meters/0/"; file.exist("meters") && file.exist(group);
-       group = fmt::format("meters/{}/", meters.size())) {
-    meters.push_back(
-        {file.getDataSet(group + "name").read<std::string>(), read_estimates(file, group + "air_kerma").at(0),
-         read_estimates(file, group + "primary_air_kerma").at(0),
-         read_estimates(file, group + "energy").at(0), file.getDataSet(group + "bin_width").read<double>(),
-         read_estimates(file, group + "primary_fluence"), read_estimates(file, group + "scatter_fluence")});
-  }
-  return meters;
 }
 
 }  // namespace
@@ -182,31 +142,30 @@ std::vector<float> StoredResult::image(std::uint32_t view, ImageRequest request,
 }
 
 Outcome StoredResult::outcome() const {
+  return reading(hdf5::read_outcome);
+}
+
+std::vector<Figure> StoredResult::exposure_figures() const {
   return reading([](const HighFive::File& in) {
-    Outcome outcome;
-    outcome.meters = read_meters(in);
-    if (in.exist("dose/surroundings")) {
-      DoseTable table{read_rows(in, "dose/materials"), read_rows(in, "dose/bodies"),
-                      read_estimates(in, "dose/surroundings").at(0)};
-      if (in.exist("dose/glandular")) table.glandular = read_rows(in, "dose/glandular").at(0);
-      outcome.table = std::move(table);
+    std::vector<Figure> figures;
+    for (const Figure& kind : exposure_figure_kinds()) {
+      const std::string path = "exposure/" + kind.key;
+      if (!in.exist("exposure/kap_gy_cm2") || !in.exist(path)) continue;
+      figures.emplace_back(kind).value = kind.key == "photons" ? Estimate{in.getDataSet(path).read<double>()}
+                                                               : hdf5::read_estimates(in, path).at(0);
     }
-    if (in.exist("dose/grid")) {
-      const Index3 size = size_of(in, "dose/grid/mean");
-      outcome.dose_mgy = {size, read_slices(in, "dose/grid/mean", 0, size),
-                          read_slices(in, "dose/grid/error", 0, size)};
-      outcome.voxel_masses_g = read_slices(in, "dose/grid/mass", 0, size);
-      const auto steps = in.getDataSet("dose/grid/steps").read<std::array<std::array<double, 3>, 3>>();
-      const Vec3 centre = to_vec3(in.getDataSet("dose/grid/origin").read<std::array<double, 3>>());
-      outcome.dose_to_world = Frame{to_vec3(steps[0]), to_vec3(steps[1]), to_vec3(steps[2]), centre} *
-                              Frame::translation({-0.5, -0.5, -0.5});
-    }
-    if (in.exist("spectrum")) {
-      const auto edges = in.getDataSet("spectrum/edges").read<std::vector<double>>();
-      outcome.spectrum = {edges.at(edges.size() - 1), read_estimates(in, "spectrum/primary"),
-                          read_estimates(in, "spectrum/scatter")};
-    }
-    return outcome;
+    return figures;
+  });
+}
+
+StoredResult::View StoredResult::view(std::uint32_t number) const {
+  return reading([number](const HighFive::File& in) {
+    const auto vector = [&, slot = std::size_t{number - views_in(in).first}](const std::string& name) {
+      Vec3 value;
+      in.getDataSet("views/" + name).select({slot, 0}, {1, 3}).read_raw(&value.x);
+      return value;
+    };
+    return View{vector("source"), vector("detector_center"), vector("column_step"), vector("row_step")};
   });
 }
 

@@ -19,11 +19,20 @@ class StoredResult {
   Progress progress() const;
   double relative_error() const;
 
+  struct View {
+    Vec3 source;
+    Vec3 detector_centre;
+    Vec3 column_step;
+    Vec3 row_step;
+  };
+
   ViewRange views() const;
+  View view(std::uint32_t number) const;
   std::uint64_t histories(std::uint32_t view) const;
 
   // What its tallies were scaled to when it was written.
   double photons() const;
+  std::vector<Figure> exposure_figures() const;
 
   // The classes are one of kImageChannels. A signal is scaled as the scene says, or as it was stored if there
   // is none.

@@ -17,7 +17,8 @@ void remove_those_named_by(const fs::path& other, std::vector<fs::path>& files) 
   // A project is searched and not parsed, so that one with a mistake in it counts too.
   if (ending == ".toml") names = read_text(other, 16'000'000);
   if (ending == ".h5") {
-    for (const Body& body : StoredResult(other).study().project.bodies) names += body.file.string() + '\n';
+    for (const Body& body : StoredResult(other).study().project.bodies)
+      names += body.file.string() + '\n' + body.labels_file.string() + '\n';
   }
   // The checksum alone, since the rest of a name may be written with escapes.
   std::erase_if(files, [&](const fs::path& file) {

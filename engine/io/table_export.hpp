@@ -1,8 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <filesystem>
-#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -14,9 +11,5 @@ using Table = std::vector<std::vector<Cell>>;
 
 // UTF-8 with commas. Text that a spreadsheet would take for a formula gets a leading apostrophe.
 std::string format_csv(const Table& table);
-
-// An uncompressed TIFF of 32-bit floats, with the image's first row at the bottom.
-void write_float_tiff(const std::filesystem::path& file, std::span<const float> values, std::uint32_t columns,
-                      double column_mm, double row_mm);
 
 }  // namespace skiagram

@@ -59,7 +59,8 @@ struct Batch {
     return emitter.lattice.nodes() > 1 || beam.spot.width > 0 || beam.spot.height > 0 ||
            beam.motion.half_turns > 0 || beam.collimator.aperture != Aperture::centred ||
            detector.surface.radius > 0 || !sensor.is_ideal() || sensor.grid.stops_across ||
-           sensor.grid.stops_up || glandular.shares != nullptr || meters.count > 0;
+           sensor.grid.stops_up || glandular.shares != nullptr || meters.count > 0 ||
+           dose.odd_by_voxel != nullptr;
   }
 };
 
@@ -80,11 +81,12 @@ void with_features(const Batch& batch, Visit visit) {
   const bool dose =
       batch.dose.by_region != nullptr || batch.dose.by_voxel != nullptr || batch.meters.count > 0;
   // Only the general kernel watches for a detector among the bodies.
-  const Lookup lookup = batch.detector.among_bodies ? Lookup::search : batch.geometry.quickest;
+  const Lookup quickest = batch.geometry.quickest;
+  const Lookup lookup = batch.detector.among_bodies && !searches(quickest) ? Lookup::search : quickest;
   if (Needs::kLookup == lookup && Needs::kDose == dose && Needs::kFluorescence == batch.has_fluorescence &&
       Needs::kScanner == batch.needs_scanner()) {
     visit.template operator()<Needs>();
-  } else if constexpr (kBits < 23) {
+  } else if constexpr (kBits < 31) {
     with_features<kBits + 1>(batch, visit);
   }
 }

@@ -50,6 +50,26 @@ struct DevelopEnergy {
   }
 };
 
+// Summed over all histories.
+struct VoxelEnergy {
+  double kev;
+  double odd_kev;  // from the odd ones
+  double variance;
+};
+
+struct GatherEnergies {
+  VoxelCounters counters;
+  CounterView odd;
+  double unit;
+  const std::uint64_t* voxels;
+  VoxelEnergy* energies;
+
+  SKIAGRAM_HD void operator()(std::uint64_t i) const {
+    const Estimate sum = counters.estimate(voxels[i]) * (counters.histories * unit);
+    energies[i] = {sum.mean, odd[voxels[i]] * unit, sum.error * sum.error};
+  }
+};
+
 struct VoxelErrorAndMean {
   VoxelCounters counters;
 

@@ -18,6 +18,10 @@ std::uint64_t voxel_counters_needed(const Scene& scene) {
   return voxel_count(scene) * (voxel_count(scene) <= kMostGroupedVoxels ? kGroups : 2);
 }
 
+std::uint64_t odd_counters_needed(const Scene& scene) {
+  return scene.has_skin_map() ? voxel_count(scene) : 0;
+}
+
 std::uint64_t region_counters_needed(const Scene& scene) {
   return scene.project.dose.by_material ? (scene.inventory.regions.size() + DoseScorer::ledger_bins) * kGroups
                                         : 0;
@@ -26,11 +30,17 @@ std::uint64_t region_counters_needed(const Scene& scene) {
 }  // namespace
 
 Estimate RegionEnergies::in(std::span<const std::uint32_t> regions) const {
+  std::vector<Term> terms;
+  for (const std::uint32_t region : regions) terms.push_back({region, 1});
+  return weighted(terms);
+}
+
+Estimate RegionEnergies::weighted(std::span<const Term> terms) const {
   const CounterView counters = counters_.view();
   const auto sum_of_group = [&](std::uint64_t group) {
     double sum = 0;
-    for (const std::uint32_t region : regions)
-      sum += counters[group * (regions_ + DoseScorer::ledger_bins) + region];
+    for (const auto& [region, weight] : terms)
+      sum += weight * counters[group * (regions_ + DoseScorer::ledger_bins) + region];
     return sum;
   };
   return estimate_from_groups(group_sizes_.data(), sum_of_group) * highest_kev_;
@@ -41,7 +51,8 @@ Estimate RegionEnergies::ledger(DoseScorer::Ledger entry) const {
 }
 
 std::uint64_t DoseTally::bytes_needed(const Scene& scene) {
-  return (voxel_counters_needed(scene) + region_counters_needed(scene)) * sizeof(Counter) +
+  return (voxel_counters_needed(scene) + odd_counters_needed(scene) + region_counters_needed(scene)) *
+             sizeof(Counter) +
          voxel_count(scene) * 2 * sizeof(float);
 }
 
@@ -52,6 +63,7 @@ void DoseTally::reset(const Device& device, const Scene& scene) {
   group_sizes_ = GroupSizes();
   by_region_.reset(device, region_counters_needed(scene));
   by_voxel_.reset(device, voxel_counters_needed(scene));
+  odd_by_voxel_.reset(device, odd_counters_needed(scene));
 
   layout_ = {};
   layout_.regions = static_cast<std::uint32_t>(scene.inventory.regions.size());
@@ -71,6 +83,7 @@ DoseScorer DoseTally::admit(std::uint64_t first_history, std::uint64_t histories
   DoseScorer scorer = layout_;
   scorer.by_region = by_region_.room_for(histories);
   scorer.by_voxel = by_voxel_.room_for(histories);
+  scorer.odd_by_voxel = odd_by_voxel_.room_for(histories);
   return scorer;
 }
 
@@ -98,6 +111,15 @@ EstimateGrid DoseTally::voxel_energies(std::uint32_t binning) const {
            DevelopEnergy{voxel_counters(), layout_.size, binning, size, highest_kev_, means.data(),
                          errors.data()});
   return {size, means.download(), errors.download()};
+}
+
+std::vector<VoxelEnergy> DoseTally::energies_in(const std::vector<std::uint64_t>& voxels) const {
+  const Buffer<std::uint64_t> wanted(device_, voxels);
+  const Buffer<VoxelEnergy> energies(device_, voxels.size());
+  for_each(
+      device_, voxels.size(),
+      GatherEnergies{voxel_counters(), odd_by_voxel_.view(), highest_kev_, wanted.data(), energies.data()});
+  return energies.download();
 }
 
 double DoseTally::mean_relative_error() const {

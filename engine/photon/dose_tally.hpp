@@ -20,6 +20,12 @@ struct EstimateGrid {
 // A host copy of the energy left in each region. All figures are keV per source photon.
 class RegionEnergies {
  public:
+  struct Term {
+    std::uint32_t region;
+    double weight;
+  };
+
+  Estimate weighted(std::span<const Term> terms) const;
   Estimate in(std::span<const std::uint32_t> regions) const;
   Estimate ledger(DoseScorer::Ledger entry) const;
 
@@ -46,6 +52,9 @@ class DoseTally {
   RegionEnergies region_energies() const;
   EstimateGrid voxel_energies(std::uint32_t binning = 1) const;
 
+  // The project must ask for a skin map.
+  std::vector<VoxelEnergy> energies_in(const std::vector<std::uint64_t>& voxels) const;
+
   // The voxels' relative errors, weighted by their energy.
   double mean_relative_error() const;
 
@@ -59,6 +68,7 @@ class DoseTally {
   GroupSizes group_sizes_;
   CounterArray by_region_;
   CounterArray by_voxel_;
+  CounterArray odd_by_voxel_;
   mutable Buffer<std::uint64_t> device_group_sizes_;
   mutable Buffer<Pair> scratch_sums_;
 };

@@ -20,7 +20,7 @@ class ExpectedTally final : public ImageTally {
     tracer_ = tracer;
     order_ = {view.columns, view.rows};
     rays_ = 0;
-    primary_.reset(device, view.pixels() * layers * PrimaryRays::kPlanes);
+    primary_.reset(device, view.pixels() * layers * kPrimaryPlanes);
 
     const Panel& panel = scene.project.detector;
     const double side_mm = std::ranges::max(panel.size_mm) / static_cast<double>(panel.scatter_bins);
@@ -42,7 +42,11 @@ class ExpectedTally final : public ImageTally {
         {kRaysPerHistory * histories_, kFewestPasses * pass + histories_ / 2, 64 * pass + histories_ / 64}));
     CoarseScorer scorer = layout_;
     scorer.counters = scatter_.room_for(batch.histories * kMostScoresPerHistory);
-    for_each(device_, batch.histories, ForcedHistories{batch, tracer_.response, scorer});
+    if (has_meshes()) {
+      for_each(device_, batch.histories, ForcedHistories<Lookup::meshes>{batch, tracer_.response, scorer});
+    } else {
+      for_each(device_, batch.histories, ForcedHistories<Lookup::search>{batch, tracer_.response, scorer});
+    }
   }
 
   void complete() override { trace_up_to(kFewestPasses * order_.rays_per_pass()); }
@@ -89,10 +93,16 @@ class ExpectedTally final : public ImageTally {
 
   void trace_up_to(std::uint64_t end) {
     if (end <= rays_) return;
-    for_each(device_, std::min(end - rays_, order_.rays_per_pass()),
-             PrimaryRays{tracer_, order_, rays_, end, primary_.data()});
+    const std::uint64_t count = std::min(end - rays_, order_.rays_per_pass());
+    if (has_meshes()) {
+      for_each(device_, count, PrimaryRays<Traced::meshes_too>{tracer_, order_, rays_, end, primary_.data()});
+    } else {
+      for_each(device_, count, PrimaryRays<Traced::bodies>{tracer_, order_, rays_, end, primary_.data()});
+    }
     rays_ = end;
   }
+
+  bool has_meshes() const { return tracer_.batch.geometry.quickest == Lookup::meshes; }
 
   ExpectedPixels pixels(std::uint32_t layer) const {
     if (estimated_histories_ != histories_) {
@@ -103,7 +113,7 @@ class ExpectedTally final : public ImageTally {
           EstimateCoarseBins{{layout_, scatter_.view(), histories_}, full_signal_, bin_mm2, bins_.data()});
       estimated_histories_ = histories_;
     }
-    return {primary_.data() + view_.pixels() * PrimaryRays::kPlanes * layer,
+    return {primary_.data() + view_.pixels() * kPrimaryPlanes * layer,
             order_,
             rays_,
             bins_.data() + layout_.index(0, layer, 0, 0),
@@ -136,7 +146,7 @@ std::uint64_t image_bytes_needed(const Project& project) {
     return developed + pixels * layers * sizeof(Counter) * 2 * kImageClasses;
   const std::uint64_t bins = std::min(
       pixels, static_cast<std::uint64_t>(project.detector.scatter_bins * project.detector.scatter_bins));
-  return developed + layers * (pixels * PrimaryRays::kPlanes * sizeof(Pair) +
+  return developed + layers * (pixels * kPrimaryPlanes * sizeof(Pair) +
                                bins * CoarseScorer::kPlanes *
                                    (CoarseScorer::kGroupCount * sizeof(Counter) + sizeof(Estimate)));
 }

@@ -152,13 +152,14 @@ class ForcedHistory {
   float own_weight_ = 1;
 };
 
+template <Lookup kLookup>
 struct ForcedHistories {
   Batch batch;
   MeanResponse::View response;
   CoarseScorer scorer;
 
   SKIAGRAM_HD void operator()(std::uint64_t index) const {
-    ForcedHistory<Features<Lookup::search, true, true, true>>(batch, response, scorer)
+    ForcedHistory<Features<kLookup, true, true, true>>(batch, response, scorer)
         .run(static_cast<std::uint32_t>(index));
   }
 };

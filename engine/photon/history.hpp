@@ -136,7 +136,7 @@ class History {
     p_.zone_end = fast::min(gaps.x * fast::reciprocal(d.x),
                             fast::min(gaps.y * fast::reciprocal(d.y), gaps.z * fast::reciprocal(d.z)));
     p_.majorant = batch_.majorants.majorant(zone, p_.bin);
-    if (Needs::kLookup == Lookup::search && batch_.detector.among_bodies)
+    if (searches(Needs::kLookup) && batch_.detector.among_bodies)
       p_.zone_end = fast::min(detector_hit().distance, p_.zone_end);
     if (p_.zone_end > p_.distance) p_.stage = Stage::flying;
   }
@@ -222,7 +222,8 @@ class History {
       p_.stage = Stage::approaching;
       return;
     }
-    if constexpr (Needs::kDose) batch_.dose.release(p_.group, p_.random.dither(), p_.held);
+    if constexpr (Needs::kDose)
+      batch_.dose.template release<Needs::kScanner>(p_.group, p_.random.dither(), p_.held);
     p_.stage = Stage::idle;
   }
 
@@ -342,7 +343,8 @@ class History {
       if (kev <= 0) return;
       const float share = kev * batch_.share_per_kev;
       const float dither = p_.random.dither();
-      batch_.dose.deposit(p_.origin, p_.matter.region, p_.group, share, dither, p_.held);
+      batch_.dose.template deposit<Needs::kScanner>(p_.origin, p_.matter.region, p_.group, share, dither,
+                                                    p_.held);
       if (was_metered) batch_.meters.score_deposit(p_.origin, share, p_.group, dither);
       if (Needs::kScanner && batch_.glandular.shares != nullptr) {
         const float taken = fast::load(batch_.glandular.shares +

@@ -47,6 +47,8 @@ class RayDepths {
   std::array<float, SpectralQuadrature::kMostNodes> depths_;
 };
 
+enum class Traced : std::uint8_t { air, bodies, meshes_too };
+
 // The unscattered signal of a pixel, one random ray at a time.
 struct PrimaryTracer {
   Batch batch;
@@ -55,11 +57,11 @@ struct PrimaryTracer {
   double field_brightness;
 
   // Calls visit(layer, signal, variance) unless the ray is dark. Both are per mm2 and source photon.
-  template <bool kThroughBodies, class Visit>
+  template <Traced kTraced, class Visit>
   SKIAGRAM_HD void measure(const PixelRay& ray, Visit visit) const {
     if (ray.steradians_per_mm2 == 0) return;
     RayDepths depths(response.spectrum);
-    trace<kThroughBodies>(ray, depths);
+    trace<kTraced>(ray, depths);
     float* sensed = depths.finish();
     weigh(ray, sensed);
 
@@ -77,8 +79,9 @@ struct PrimaryTracer {
   }
 
  private:
-  template <bool kThroughBodies>
+  template <Traced kTraced>
   SKIAGRAM_HD void trace(const PixelRay& ray, RayDepths& depths) const {
+    constexpr bool kThroughBodies = kTraced != Traced::air;
     const Geometry::View& geometry = batch.geometry;
     Vec3f origin = batch.beam.tube.point(ray.spot);
     Vec3f direction = batch.beam.tube.vector(ray.direction);
@@ -91,7 +94,8 @@ struct PrimaryTracer {
     depths.add(geometry.surroundings, length - in_box);
     const auto add = [&depths](Matter matter, float mm) { depths.add(matter, mm); };
     if (kThroughBodies && in_box > 0)
-      RayTracer<decltype(add)>(geometry, origin + direction * inside.entry, direction, add)
+      RayTracer<kTraced == Traced::meshes_too, decltype(add)>(geometry, origin + direction * inside.entry,
+                                                              direction, add)
           .trace({0, in_box});
   }
 
@@ -116,11 +120,13 @@ struct PrimaryTracer {
   }
 };
 
+inline constexpr std::uint32_t kPrimaryPlanes =
+    2;  // of a layer: the signal's moments, then the variance's sum
+
 // Item i takes all of one pixel's rays in the range, in order, so that the sums need no atomics and repeat
 // exactly.
+template <Traced kTraced>
 struct PrimaryRays {
-  static constexpr std::uint32_t kPlanes = 2;  // of a layer: the signal's moments, then the variance's sum
-
   PrimaryTracer tracer;
   RayOrder order;
   std::uint64_t first_ray;
@@ -135,12 +141,12 @@ struct PrimaryRays {
     for (std::uint64_t ray = first_ray + i; ray < end_ray; ray += order.rays_per_pass()) {
       // The top bit keeps these streams apart from the histories'.
       Random random(tracer.batch.seed, tracer.batch.view, ray | std::uint64_t{1} << 63);
-      tracer.measure<true>(tracer.rays.sample(at, random),
-                           [&](std::uint64_t layer, double signal, double variance) {
-                             Pair& sums = own[layer * kPlanes * pixels];
-                             sums = sums + Pair{signal, signal * signal};
-                             own[(layer * kPlanes + 1) * pixels].first += variance;
-                           });
+      tracer.template measure<kTraced>(tracer.rays.sample(at, random),
+                                       [&](std::uint64_t layer, double signal, double variance) {
+                                         Pair& sums = own[layer * kPrimaryPlanes * pixels];
+                                         sums = sums + Pair{signal, signal * signal};
+                                         own[(layer * kPrimaryPlanes + 1) * pixels].first += variance;
+                                       });
     }
   }
 };
@@ -158,10 +164,11 @@ struct AirRays {
     const auto rounds = static_cast<std::uint32_t>(
         std::clamp<std::uint64_t>((1 << 15) / pixels, tracer.rays.slip.half_turns > 0 ? 16 : 1, 256));
     for (std::uint32_t round = 0; round < rounds; ++round) {
-      tracer.measure<false>(mean_ray(grid_index(pixel, {detector.columns, detector.rows, 1}), round, rounds),
-                            [&](std::uint64_t layer, double signal, double /*variance*/) {
-                              means[layer * pixels + pixel] += static_cast<float>(signal / rounds);
-                            });
+      tracer.measure<Traced::air>(
+          mean_ray(grid_index(pixel, {detector.columns, detector.rows, 1}), round, rounds),
+          [&](std::uint64_t layer, double signal, double /*variance*/) {
+            means[layer * pixels + pixel] += static_cast<float>(signal / rounds);
+          });
     }
   }
 

@@ -12,6 +12,7 @@ template void launch_for_each(std::uint64_t, const SampleQuantumNoise&);
 template void launch_for_each(std::uint64_t, const GatherNoise&);
 template void launch_for_each(std::uint64_t, const DevelopSignal&);
 template void launch_for_each(std::uint64_t, const DevelopEnergy&);
+template void launch_for_each(std::uint64_t, const GatherEnergies&);
 template void launch_for_each(std::uint64_t, const SumTerms<VoxelErrorAndMean>&);
 
 }  // namespace skiagram

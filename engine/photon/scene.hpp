@@ -12,7 +12,7 @@
 #include "engine/photon/glandular_shares.hpp"
 #include "engine/photon/meters.hpp"
 #include "engine/photon/source/source_plan.hpp"
-#include "engine/project/project.hpp"
+#include "engine/project/loaded_body.hpp"
 #include "engine/tally/estimate.hpp"
 
 namespace skiagram {
@@ -21,7 +21,7 @@ namespace skiagram {
 struct Inventory {
   struct Region {
     std::string body;
-    std::string part;  // of a built-in phantom
+    std::string part;  // of a built-in phantom, or a label's name
     std::string material;
 
     auto operator<=>(const Region&) const = default;
@@ -38,6 +38,7 @@ struct DoseGrid {
   Frame lattice_to_world;  // voxel i of the lattice spans [i, i + 1]
   Index3 first;
   Index3 size;
+  Index3 joined{1, 1, 1};  // how many of a body's voxels each is made of, if they are
 
   bool operator==(const DoseGrid&) const = default;
   Frame to_world() const { return lattice_to_world * Frame::translation(first.as<double>()); }
@@ -52,10 +53,16 @@ struct Ctdi {
   Estimate free_in_air_mgy;
   Estimate weighted_mgy;
   Estimate volume_mgy;
+  double length_mm = 0;  // that CTDIvol is the mean over
 
   Ctdi operator*(double factor) const {
-    return {collimation_mm,           centre_mgy * factor,   periphery_mgy * factor,
-            free_in_air_mgy * factor, weighted_mgy * factor, volume_mgy * factor};
+    return {collimation_mm,
+            centre_mgy * factor,
+            periphery_mgy * factor,
+            free_in_air_mgy * factor,
+            weighted_mgy * factor,
+            volume_mgy * factor,
+            length_mm};
   }
 };
 
@@ -72,6 +79,8 @@ struct ExposureFigures {
 // that is being edited.
 struct Scene {
   Project project;  // with its files of poses and currents loaded
+  std::vector<std::shared_ptr<const LoadedBody>>
+      loaded;  // by body; null for one that is hidden or has no file
   Inventory inventory;
   Substances substances;  // as inventory.materials
   std::shared_ptr<const SourcePlan> source;
@@ -86,6 +95,13 @@ struct Scene {
   std::shared_ptr<const GlandularShares> glandular;
   std::optional<DoseGrid> dose_grid;
 
+  // The first piece of a body that is not hidden.
+  const Piece& piece_of(std::size_t body) const {
+    return geometry->layout().pieces.at(static_cast<std::size_t>(
+        std::ranges::find(inventory.body_of_piece, body) - inventory.body_of_piece.begin()));
+  }
+
+  bool has_skin_map() const { return project.dose.skin && dose_grid; }
   bool is_scaled() const { return project.exposure.scale != ExposureScale::photon; }
 
   // What to multiply a tally per source photon of these views by.

@@ -56,8 +56,9 @@ struct DoseScorer {
   std::uint32_t regions;
   bool keeps_balance;
 
-  Counter* by_voxel;  // null when off
-  bool grouped;       // by group, then voxel; otherwise a pair of moments for each voxel
+  Counter* by_voxel;      // null when off
+  Counter* odd_by_voxel;  // what the odd histories leave, for a skin map; otherwise null
+  bool grouped;           // by group, then voxel; otherwise a pair of moments for each voxel
   FrameF to_voxels;
   Index3 first_voxel;
   Index3 size;
@@ -66,6 +67,7 @@ struct DoseScorer {
     add_score(by_region + (group * (regions + ledger_bins) + regions + entry), share, dither);
   }
 
+  template <bool kWithOdd>
   SKIAGRAM_HD void deposit(Vec3f point, std::uint32_t region, std::uint32_t group, float share, float dither,
                            HeldDose& held) const {
     if (by_region != nullptr)
@@ -74,10 +76,11 @@ struct DoseScorer {
     const Index3 at = floor_indices(to_voxels.point(point)) - first_voxel;
     if (!within(at, size)) return;
     const std::uint64_t voxel = flat_index(at, size);
-    if (voxel != held.voxel) release(group, dither, held);
+    if (voxel != held.voxel) release<kWithOdd>(group, dither, held);
     held = {voxel, held.share + share};
   }
 
+  template <bool kWithOdd>
   SKIAGRAM_HD void release(std::uint32_t group, float dither, HeldDose& held) const {
     if (held.share == 0) return;
     if (grouped) {
@@ -85,6 +88,8 @@ struct DoseScorer {
     } else {
       add_moments(by_voxel + 2 * held.voxel, held.share, dither);
     }
+    if (kWithOdd && odd_by_voxel != nullptr && group % 2 == 1)
+      add_score(odd_by_voxel + held.voxel, held.share, dither);
     held.share = 0;
   }
 };

@@ -16,7 +16,7 @@ std::vector<Flight> sample_tracks(const std::shared_ptr<const Scene>& scene, std
 
   std::vector<Flight> flights;
   Photon photon;
-  History<Features<Lookup::search, false, true, true>> history(batch, photon);
+  History<Features<Lookup::meshes, false, true, true>> history(batch, photon);
   for (std::uint32_t index = 0; index < histories; ++index) {
     const Emission<true> emission = history.emit(index);
     history.begin(emission);

@@ -65,9 +65,9 @@ void collimate_to_detector(const Source& source, ViewGeometry& view) {
   view.field_up = slopes(bounds.centre().z, bounds.size().z * margin, 1);
 }
 
-void collimate(const Project& project, ViewGeometry& view) {
+void collimate(const Project& project, const Pose& pose, ViewGeometry& view) {
   const Source& source = project.source;
-  if (source.field == FieldKind::angles) {
+  if (source.field == FieldKind::angles && !pose.field_mm) {
     const auto half_slope = [](double degrees) {
       return degrees >= 180
                  ? kSteepest
@@ -78,7 +78,11 @@ void collimate(const Project& project, ViewGeometry& view) {
     view.half_width_rad = std::max(source.field_deg[0] * units::kRadiansPerDegree / 2, kNarrowest);
     return;
   }
-  if (source.field == FieldKind::detector) {
+  if (pose.field_mm) {
+    view.aperture = Aperture::rectangle;
+    view.field_across = slopes(0, (*pose.field_mm)[0], view.distance_mm);
+    view.field_up = slopes(0, (*pose.field_mm)[1], view.distance_mm);
+  } else if (source.field == FieldKind::detector) {
     collimate_to_detector(source, view);
   } else {
     std::array<double, 2> size{};
@@ -164,7 +168,7 @@ ViewGeometry view_geometry(const Project& project, const Pose& pose) {
       .columns = static_cast<std::uint32_t>(panel.pixels[0]),
       .rows = static_cast<std::uint32_t>(panel.pixels[1])};
   view.window = view.panel;
-  collimate(project, view);
+  collimate(project, pose, view);
   return view;
 }
 

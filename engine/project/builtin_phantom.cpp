@@ -1,5 +1,7 @@
 #include "engine/project/builtin_phantom.hpp"
 
+#include "engine/project/calibration.hpp"
+
 namespace skiagram {
 
 SolidList& SolidList::part(std::string name, std::string material, double density_g_cm3) {
@@ -30,6 +32,7 @@ Frame placement(const Body& body) {
 }
 
 std::vector<Material> materials_of(const Body& body) {
+  if (body.shape == BodyShape::ct) return schneider_materials();
   const bool is_breast = body.shape == BodyShape::phantom && body.phantom == PhantomKind::breast;
   return is_breast ? std::vector{breast_tissue(body)} : std::vector<Material>{};
 }

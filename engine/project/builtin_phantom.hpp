@@ -38,13 +38,13 @@ class SolidList {
   std::vector<Solid> solids_;
 };
 
-// The solids of any body but a voxel volume.
+// The solids of a body that has no file.
 std::vector<Solid> solids_of(const Body& body);
 
 // From a body's own coordinates to the world.
 Frame placement(const Body& body);
 
-// The materials that a body's solids name, beyond the built-in ones.
+// The materials that a body may use without a file or the project defining them.
 std::vector<Material> materials_of(const Body& body);
 
 std::vector<Solid> chest_phantom();

@@ -19,13 +19,14 @@ struct UnitSuffix {
 };
 
 UnitSuffix suffix_of(std::string_view key) {
-  constexpr std::array<UnitSuffix, 14> kSuffixes{{{"_per_mm", "per mm"},
+  constexpr std::array<UnitSuffix, 15> kSuffixes{{{"_per_mm", "per mm"},
                                                   {"_per_cm", "per cm"},
                                                   {"_per_kev", "per keV"},
                                                   {"_mm_al", "mm Al"},
                                                   {"_ugy_per_mas", "µGy/mAs"},
                                                   {"_mgy", "mGy"},
                                                   {"_gy_cm2", "Gy·cm²"},
+                                                  {"_cm2", "cm²"},
                                                   {"_electrons", "e⁻"},
                                                   {"_mm", "mm"},
                                                   {"_kev", "keV"},
@@ -52,10 +53,16 @@ Numbers numbers_in(const Value& value) {
 }
 
 std::string Field::label() const {
-  static const std::map<std::string_view, std::string> spelled{
-      {"nist", "NIST name"},    {"mcgpu_file", "MC-GPU file"},    {"kv", "kV"},
-      {"mas", "mAs"},           {"hvl_mm_al", "Measured HVL"},    {"ctdi_vol_mgy", "CTDIvol"},
-      {"ctdi", "Compute CTDI"}, {"ctdi_phantom", "CTDI phantom"}, {"kap_gy_cm2", "Kerma-area product"}};
+  static const std::map<std::string_view, std::string> spelled{{"nist", "NIST name"},
+                                                               {"ct_numbers", "CT numbers"},
+                                                               {"mcgpu_file", "MC-GPU file"},
+                                                               {"kv", "kV"},
+                                                               {"mas", "mAs"},
+                                                               {"hvl_mm_al", "Measured HVL"},
+                                                               {"ctdi_vol_mgy", "CTDIvol"},
+                                                               {"ctdi", "Compute CTDI"},
+                                                               {"ctdi_phantom", "CTDI phantom"},
+                                                               {"kap_gy_cm2", "Kerma-area product"}};
   if (spelled.contains(key)) return spelled.at(key);
   std::string label(key.substr(0, key.size() - suffix_of(key).suffix.size()));
   std::ranges::replace(label, '_', ' ');
@@ -80,6 +87,7 @@ std::string Field::expectation() const {
     case FieldType::material: return "a material's name in quotes";
     case FieldType::numbers: return fmt::format("{} numbers {}", list, span);
     case FieldType::integers: return fmt::format("{} whole numbers {}", list, span);
+    case FieldType::names: return "a list of names in quotes";
     case FieldType::materials: return "a list of materials' names";
     case FieldType::fractions:
       return unit().empty() ? "a table such as { H = 0.112, O = 0.888 }"

@@ -30,6 +30,7 @@ enum class FieldType : std::uint8_t {
   material,
   numbers,
   integers,
+  names,
   materials,
   fractions
 };

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/image/value_type.hpp"
 #include "engine/project/scanner.hpp"
 
 // A study as a plain value. schema.cpp gives each field its key, range and help.
@@ -28,7 +29,7 @@ struct Material {
   bool operator==(const Material&) const = default;
 };
 
-enum class BodyShape : std::uint8_t { box, sphere, ellipsoid, cylinder, voxels, phantom };
+enum class BodyShape : std::uint8_t { box, sphere, ellipsoid, cylinder, phantom, voxels, ct, icrp110, mesh };
 enum class PhantomKind : std::uint8_t {
   chest,
   head,
@@ -41,7 +42,9 @@ enum class PhantomKind : std::uint8_t {
   line_pairs,
   shepp_logan
 };
-enum class VoxelFormat : std::uint8_t { raw, mcgpu, painted };
+enum class VoxelFormat : std::uint8_t { raw, mcgpu, painted, dicom, tiff, image };
+enum class LengthUnit : std::uint8_t { mm, cm, m, um, inch };
+enum class Anchor : std::uint8_t { automatic, center, origin };
 
 struct Body {
   std::string name;
@@ -56,11 +59,22 @@ struct Body {
   double density_g_cm3 = 0;
 
   std::filesystem::path file;
+  std::string series;
   std::array<std::int64_t, 3> voxels{1, 1, 1};
-  std::array<double, 3> spacing_mm{1, 1, 1};
+  std::array<double, 3> spacing_mm{0, 0, 0};
+  ValueType type = ValueType::uint8;
+  bool big_endian = false;
+  std::int64_t header_bytes = 0;
+  LengthUnit unit = LengthUnit::mm;
+  Anchor anchor = Anchor::automatic;
   std::array<double, 3> stretch{1, 1, 1};
+
+  std::filesystem::path labels_file;
+  std::filesystem::path label_table;
+  std::vector<std::string> organs;
   std::vector<std::string> materials;
-  // Voxels that were made in memory; they stand in for `file`.
+  std::vector<double> densities_g_cm3;
+  // Voxels that were made in memory; they stand in for `painted_file`.
   std::shared_ptr<const VoxelVolume> volume;
 
   PhantomKind phantom = PhantomKind::chest;
@@ -73,8 +87,25 @@ struct Body {
   double glandular_percent = 20;
 
   bool operator==(const Body&) const = default;
-  bool is_solid() const { return shape != BodyShape::voxels && shape != BodyShape::phantom; }
+  bool is_solid() const { return shape < BodyShape::phantom; }
+  bool has_file() const { return shape > BodyShape::phantom; }
+  bool can_be_painted() const { return shape == BodyShape::voxels || shape == BodyShape::ct; }
+  std::filesystem::path& painted_file() { return shape == BodyShape::ct ? labels_file : file; }
   VoxelFormat voxel_format() const;
+  double unit_mm() const;
+};
+
+enum class CalibrationKind : std::uint8_t { schneider, curve, file };
+
+struct Calibration {
+  CalibrationKind kind = CalibrationKind::schneider;
+  std::vector<double> ct_numbers{-1000, 0, 1600, 3000};
+  std::vector<double> densities_g_cm3{0.00121, 1, 1.96, 2.8};
+  std::vector<double> materials_from;
+  std::vector<std::string> materials;
+  std::filesystem::path file;
+
+  bool operator==(const Calibration&) const = default;
 };
 
 enum class MeterShape : std::uint8_t { sphere, cylinder, box, disc, rectangle };
@@ -104,6 +135,9 @@ struct Dose {
   std::string volume;
   std::array<std::int64_t, 3> first_voxel{0, 0, 0};
   std::array<std::int64_t, 3> last_voxel{-1, -1, -1};
+  bool skin = false;
+  std::string skin_of;
+  double skin_area_cm2 = 1;
 
   bool operator==(const Dose&) const = default;
 };
@@ -136,6 +170,7 @@ struct Project {
   Sensor sensor;
   Scan scan;
   Exposure exposure;
+  Calibration calibration;
   Dose dose;
   RunSettings run;
   std::vector<Material> materials;

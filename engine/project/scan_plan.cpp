@@ -47,13 +47,22 @@ Frame level_frame(Vec3 from, Vec3 forward, double roll_deg) {
 }
 
 Pose moved(const Pose& pose, const Frame& motion) {
-  return {motion * pose.tube, motion * pose.detector};
+  return {motion * pose.tube, motion * pose.detector, pose.field_mm};
+}
+
+double isocentre_distance_mm(const Project& project) {
+  return own_pose(project).tube.inverse().point(to_vec3(project.scan.isocenter_mm)).y;
 }
 
 Pose c_arm_pose(const Project& project, const PoseList::Angles& angles) {
   const Frame turn = Frame::rotation({-angles.secondary_deg, 0, angles.primary_deg});
-  return moved(own_pose(project),
-               Frame::translation(angles.shift_mm) * about(to_vec3(project.scan.isocenter_mm), turn));
+  Pose pose = own_pose(project);
+  if (angles.isocentre_mm)
+    pose.tube = pose.tube * Frame::translation({0, isocentre_distance_mm(project) - *angles.isocentre_mm, 0});
+  pose.detector =
+      pose.tube * Frame::translation({0, angles.detector_mm.value_or(project.detector.distance_mm), 0});
+  pose.field_mm = angles.field_mm;
+  return moved(pose, Frame::translation(angles.shift_mm) * about(to_vec3(project.scan.isocenter_mm), turn));
 }
 
 Pose placed_pose(const Project& project, const PoseList::Place& place) {
@@ -163,9 +172,31 @@ double rotations(const Scan& scan) {
 }
 
 bool is_rigid(const Scan& scan) {
-  if (scan.path == ScanPath::poses) return !scan.poses || scan.poses->places.empty();
+  if (scan.path == ScanPath::poses)
+    return !scan.poses || (scan.poses->places.empty() && !scan.poses->motions.front().detector_mm &&
+                           !scan.poses->motions.front().field_mm);
   const bool on_line = scan.path == ScanPath::tomosynthesis && scan.sweep == Sweep::line;
   return !scan.is_regular() || (scan.detector_moves && !on_line);
+}
+
+double reference_distance_mm(const Project& project, std::uint32_t view) {
+  const PoseList::Angles& angles = project.scan.poses->motions.at(view);
+  return angles.reference_mm.value_or(angles.isocentre_mm.value_or(isocentre_distance_mm(project)) - 150);
+}
+
+std::vector<Pose> exposure_poses(const Project& project, std::uint32_t view) {
+  const Pose middle = pose_of(project, view);
+  const Blur blur = blur_of(project.scan, view);
+  const auto steps = static_cast<int>(blur.turn_deg / 30);
+  std::vector<Pose> poses;
+  for (int step = -steps; step <= steps; ++step) {
+    const double advance_mm = step == 0 ? 0 : blur.feed_mm * 15 * step / blur.turn_deg;
+    const Frame motion = Frame::translation(normalized(to_vec3(project.scan.axis)) * advance_mm) *
+                         scan_turn(project.scan, 15.0 * step);
+    poses.push_back(moved(middle, motion));
+    if (!blur.moves_detector) poses.back().detector = middle.detector;
+  }
+  return poses;
 }
 
 std::pair<double, double> table_travel_mm(const Project& project) {

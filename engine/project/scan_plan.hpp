@@ -10,8 +10,9 @@ namespace skiagram {
 
 // Each frame has x across the image, y along the beam and z up the image.
 struct Pose {
-  Frame tube;      // at the focal spot
-  Frame detector;  // before the panel's own offset and tilt
+  Frame tube;                                     // at the focal spot
+  Frame detector;                                 // before the panel's own offset and tilt
+  std::optional<std::array<double, 2>> field_mm;  // at the detector, in place of the source's own
 };
 
 // A file's views. It gives either `motions` of the source's own pose, or `places`.
@@ -20,6 +21,16 @@ struct PoseList {
     double primary_deg;
     double secondary_deg;
     Vec3 shift_mm;
+    // From the source, in place of the project's own.
+    std::optional<double> isocentre_mm;
+    std::optional<double> detector_mm;
+    std::optional<double> reference_mm;
+    std::optional<std::array<double, 2>> field_mm;
+  };
+
+  struct Event {
+    std::string name;
+    double air_kerma_mgy;
   };
 
   struct Place {
@@ -32,6 +43,8 @@ struct PoseList {
   std::vector<Place> places;
   std::vector<double> currents;  // empty if the file has none
   std::vector<double> kv;
+  std::vector<double> copper_mm;  // beside the source's own filters
+  std::vector<Event> events;
 
   std::size_t size() const { return motions.size() + places.size(); }
 };
@@ -76,6 +89,18 @@ bool is_rigid(const Scan& scan);
 // The tube's charge in each view, in any unit. The scan's currents must not be in a file.
 std::vector<double> view_charges(const Project& project);
 double view_kv(const Project& project, std::uint32_t view);
+
+// The list that the scan follows, if it has been loaded.
+inline const PoseList* poses_of(const Scan& scan) {
+  return scan.path == ScanPath::poses ? scan.poses.get() : nullptr;
+}
+
+// From the source to where an event's air kerma is stated: 150 mm short of the isocentre (IEC 60601-2-43),
+// unless the list says otherwise.
+double reference_distance_mm(const Project& project, std::uint32_t view);
+
+// The poses that stand for a view. One that turns far during its exposure has one every 15 degrees.
+std::vector<Pose> exposure_poses(const Project& project, std::uint32_t view);
 
 // The source's lowest and highest place along the scan's axis.
 std::pair<double, double> table_travel_mm(const Project& project);

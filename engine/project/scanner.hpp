@@ -184,8 +184,8 @@ struct Scan {
   bool is_regular() const { return turns() || path == ScanPath::tomosynthesis; }
 };
 
-enum class ExposureScale : std::uint8_t { photon, mas, air_kerma, kap, ctdi_vol };
-enum class CtdiPhantom : std::uint8_t { body, head };
+enum class ExposureScale : std::uint8_t { photon, mas, air_kerma, kap, ctdi_vol, events };
+enum class CtdiPhantom : std::uint8_t { body, head, child_body };
 
 struct Exposure {
   ExposureScale scale = ExposureScale::photon;
@@ -201,7 +201,8 @@ struct Exposure {
 
   bool operator==(const Exposure&) const = default;
   bool wants_ctdi() const {
-    return scale == ExposureScale::ctdi_vol || (scale != ExposureScale::photon && ctdi);
+    return scale == ExposureScale::ctdi_vol ||
+           (scale != ExposureScale::photon && scale != ExposureScale::events && ctdi);
   }
 };
 

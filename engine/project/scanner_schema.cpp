@@ -119,7 +119,8 @@ void add_path(SectionBuilder& s, Scan& m) {
   s.add("secondary_deg", m.secondary_deg, {-90, 90},
         "For each view or for all, the tilt. From a beam along -y, cranial is positive.")
       .when(m.path == c_arm, kCArm);
-  s.add("poses_file", m.poses_file, "A CSV table with a view on each row; see docs/scanners.md.")
+  s.add("poses_file", m.poses_file,
+        "A CSV table with a view or a fluoroscopy event on each row; see docs/scanners.md.")
       .when(m.path == poses, R"(path is "poses")");
   s.add("still_view_share", m.still_view_share, {0, 1000},
         "Adds a view 0 at the source's own pose, without blur, with this multiple of all the others' mAs. 0 "
@@ -326,9 +327,9 @@ Section describe(Exposure& m) {
       "What results are scaled to, for all of a scan's views together. A change needs no new run.");
   constexpr Text kScaled = R"(scale is not "photon")";
 
-  s.choice(
-      "scale", m.scale, {"photon", "mas", "air_kerma", "kap", "ctdi_vol"},
-      "One source photon, the tube's charge, the air kerma at a point, the kerma-area product, or CTDIvol.");
+  s.choice("scale", m.scale, {"photon", "mas", "air_kerma", "kap", "ctdi_vol", "events"},
+           "One source photon, the tube's charge, the air kerma at a point, the kerma-area product, CTDIvol, "
+           "or the air kerma of each event in scan.poses_file.");
   s.add("mas", m.mas, kAmount, "Tube current times time.").when(m.scale == mas, R"(scale is "mas")");
   s.add("air_kerma_mgy", m.air_kerma_mgy, kAmount, "At the kerma point, with no bodies there.")
       .when(m.scale == air_kerma, R"(scale is "air_kerma")");
@@ -338,12 +339,14 @@ Section describe(Exposure& m) {
       .when(m.scale == ctdi_vol, R"(scale is "ctdi_vol")");
   s.add("kerma_point_mm", m.kerma_point_mm, kPosition,
         "Where air kerma is stated. In a scan the point moves with the tube.")
-      .when(m.scale != photon, kScaled);
+      .when(m.scale != photon && m.scale != events, R"(scale is not "photon" or "events")");
   constexpr Text kHasCtdi = R"(scale is "ctdi_vol", or ctdi is true)";
   const bool has_ctdi = m.wants_ctdi();
   s.add("ctdi", m.ctdi, "Also compute the CT dose indices of this exposure, which takes a second or so.")
-      .when(m.scale != photon && m.scale != ctdi_vol, R"(scale is "mas", "air_kerma" or "kap")");
-  s.choice("ctdi_phantom", m.ctdi_phantom, {"body", "head"}, "The 320 mm or the 160 mm phantom.")
+      .when(m.scale != photon && m.scale < ctdi_vol, R"(scale is "mas", "air_kerma" or "kap")");
+  s.choice(
+       "ctdi_phantom", m.ctdi_phantom, {"body", "head", "child_body"},
+       "The 320 mm phantom, or the 160 mm one for a head or for a child's trunk, which differ in their SSDE.")
       .when(has_ctdi, kHasCtdi);
   s.add("collimation_mm", m.collimation_mm, {0, 1e4},
         "The nominal width of the beam at the isocentre; 0 takes the field's. CTDI100 is divided by at most "

@@ -9,8 +9,6 @@
 namespace skiagram {
 namespace {
 
-constexpr Range kDensity{0, 30};
-
 Section describe_top(Project& p) {
   SectionBuilder s("", "The study as a whole.");
   s.add("title", p.title, "A name for the study.");
@@ -24,6 +22,8 @@ Section describe_top(Project& p) {
 Section describe(Dose& m) {
   SectionBuilder s("dose", "Which doses to tally. They add up over all views.");
   const bool on_volume = m.grid == DoseGridKind::volume;
+  const bool has_grid = m.grid != DoseGridKind::none;
+  constexpr std::string_view kHasGrid = R"(grid is not "none")";
   constexpr std::string_view kOnVolume = R"(grid is "volume")";
   s.add("by_material", m.by_material, "Tally the dose to each material and each body.");
   s.add("energy_balance", m.energy_balance,
@@ -35,8 +35,9 @@ Section describe(Dose& m) {
   s.choice("grid", m.grid, {"none", "regular", "volume"},
            "Dose by voxel: none, on cubes that cover all bodies, or on the voxels of one body.");
   s.add("spacing_mm", m.spacing_mm, {0, 1e5},
-        "The side of the cubes. 0 takes a round size that gives at most 128 a side.")
-      .when(m.grid == DoseGridKind::regular, R"(grid is "regular")");
+        "The side of the cubes; 0 takes 2 mm for a skin map, and otherwise a round size that gives at most "
+        "128 a side. A body's voxels are joined to about this size.")
+      .when(has_grid, kHasGrid);
   s.add("volume", m.volume, "The name of the body; empty takes the first one made of voxels.")
       .when(on_volume, kOnVolume);
   s.add("first_voxel", m.first_voxel, {0, kLongestSide},
@@ -44,6 +45,14 @@ Section describe(Dose& m) {
       .when(on_volume, kOnVolume);
   s.add("last_voxel", m.last_voxel, {-1, kLongestSide}, "The last voxel to tally; -1 is the body's last.")
       .when(on_volume, kOnVolume);
+  s.add("skin", m.skin, "Map the dose in the grid's outermost voxels of one body, and find its peak.")
+      .when(has_grid, kHasGrid);
+  s.add("skin_of", m.skin_of,
+        "The name of that body. It may be left empty if there is only one, or only one patient.")
+      .when(has_grid && m.skin, "skin is true");
+  s.add("skin_area_cm2", m.skin_area_cm2, {0.01, 100},
+        "The area that the map and its peak are averaged over.")
+      .when(has_grid && m.skin, "skin is true");
   return s.finish();
 }
 
@@ -71,11 +80,6 @@ Section describe(RunSettings& m) {
   return s.finish();
 }
 
-Section numbered(Section section, int index) {
-  section.index = index;
-  return section;
-}
-
 template <class Item>
 Section listed_section(std::vector<Item>& items, std::string_view table, std::string_view path) {
   Names paths;
@@ -92,18 +96,11 @@ Section listed_section(std::vector<Item>& items, std::string_view table, std::st
 
 }  // namespace
 
-VoxelFormat Body::voxel_format() const {
-  const std::string lower = lower_case(file.filename().string());
-  if (volume || lower.ends_with(".voxels")) return VoxelFormat::painted;
-  const bool has_size = voxels != std::array<std::int64_t, 3>{1, 1, 1} && !lower.ends_with(".vox");
-  return has_size || lower.ends_with(".raw") || lower.ends_with(".raw.gz") ? VoxelFormat::raw
-                                                                           : VoxelFormat::mcgpu;
-}
-
 Section describe(Material& material, int index) {
   Material& m = material;
   SectionBuilder s("materials",
-                   "A material of your own. Give one of formula, nist, mass_fractions and mcgpu_file.");
+                   "A material of your own. Give one of formula, nist, mass_fractions and mcgpu_file.",
+                   index);
   s.add("name", m.name, "The name that bodies use. It hides a built-in material of the same name.");
   s.add("formula", m.formula, "A chemical formula, such as Ca5(PO4)3OH.");
   s.add("nist", m.nist, "The name of one of NIST's compounds, such as \"Bone, Cortical (ICRP)\".");
@@ -118,73 +115,7 @@ Section describe(Material& material, int index) {
       .when(m.mcgpu_file.empty(), "there is no mcgpu_file");
   s.material("contrast_agent", m.contrast_agent, "What is dissolved, such as I or Gd.")
       .when(m.mcgpu_file.empty(), "there is no mcgpu_file");
-  return numbered(s.finish(), index);
-}
-
-Section describe(Body& body, int index) {
-  Body& m = body;
-  SectionBuilder s("bodies",
-                   "A solid, a voxel volume or a built-in phantom. Later bodies override earlier ones.");
-  const bool voxels = m.shape == BodyShape::voxels;
-  const bool raw = voxels && m.voxel_format() == VoxelFormat::raw;
-  const bool phantom = m.shape == BodyShape::phantom;
-  constexpr std::string_view kSolid = "the body is a solid";
-  constexpr std::string_view kVoxels = R"(shape is "voxels")";
-  constexpr std::string_view kRaw = "the file holds raw labels";
-  using enum PhantomKind;
-  const auto is = [&](auto... kinds) { return phantom && ((m.phantom == kinds) || ...); };
-  s.add("name", m.name, "The body's name in results.");
-  s.add("hidden", m.hidden, "Leave the body out of the simulation.");
-  s.choice("shape", m.shape, {"box", "sphere", "ellipsoid", "cylinder", "voxels", "phantom"},
-           "What kind of body it is.");
-  s.choice("phantom", m.phantom,
-           {"chest", "head", "breast", "slab", "step_wedge", "ctdi_head", "ctdi_body", "contrast_inserts",
-            "line_pairs", "shepp_logan"},
-           "Which built-in phantom.")
-      .when(phantom, R"(shape is "phantom")");
-  s.add("center_mm", m.center_mm, kPosition, "Where the body's centre is.");
-  s.add("rotation_deg", m.rotation_deg, kTurn,
-        "Turns about the centre: round the fixed x axis, then y, then z.");
-  s.add("size_mm", m.size_mm, kLength,
-        "Full extent along the body's own x, y and z. A cylinder's axis is its z.")
-      .when(m.is_solid() && m.shape != BodyShape::sphere, R"(shape is "box", "ellipsoid" or "cylinder")");
-  s.add("diameter_mm", m.diameter_mm, kLength, "The sphere's diameter.")
-      .when(m.shape == BodyShape::sphere, R"(shape is "sphere")");
-  s.add("scale", m.scale, {0.01, 100}, "Multiplies all of the phantom's lengths.")
-      .when(is(chest, head, shepp_logan), "phantom is chest, head or shepp_logan");
-  constexpr std::string_view kSized = "phantom is breast, slab, step_wedge or contrast_inserts";
-  const bool sized = is(breast, slab, step_wedge, contrast_inserts);
-  s.add("width_mm", m.width_mm, {1, 1e4}, "The phantom's width or diameter.").when(sized, kSized);
-  s.add("thickness_mm", m.thickness_mm, {0.001, 1e4}, "Its thickness; for a wedge, that of the last step.")
-      .when(sized, kSized);
-  s.add("length_mm", m.length_mm, {1, 1e4}, "The cylinder's length.")
-      .when(is(ctdi_head, ctdi_body), "phantom is ctdi_head or ctdi_body");
-  s.add("steps", m.steps, {1, 20}, "The number of steps, or of groups of bars.")
-      .when(is(step_wedge, line_pairs), "phantom is step_wedge or line_pairs");
-  s.add("finest_per_mm", m.finest_per_mm, {0.1, 50},
-        "Line pairs in the finest group; each other is coarser by the root of two.")
-      .when(is(line_pairs), "phantom is line_pairs");
-  s.add("glandular_percent", m.glandular_percent, {0, 100}, "The glandular share of the tissue, by mass.")
-      .when(is(breast), "phantom is breast");
-  s.material("material", m.material, "One of the project's materials, a built-in or NIST name, or a formula.")
-      .when(m.is_solid() || is(slab, step_wedge, contrast_inserts),
-            "the body is a solid, slab, step_wedge or contrast_inserts");
-  s.add("density_g_cm3", m.density_g_cm3, kDensity, "0 takes the material's density.")
-      .automatic_at(0)
-      .when(m.is_solid(), kSolid);
-  s.add(
-       "file", m.file,
-       "Raw labels of one byte, x fastest (.raw, .raw.gz, or any other ending if `voxels` is given), painted "
-       "voxels (.voxels), or else MC-GPU's.")
-      .when(voxels && !m.volume, kVoxels);
-  s.add("voxels", m.voxels, {1, kLongestSide}, "The number of voxels along x, y and z.").when(raw, kRaw);
-  s.add("spacing_mm", m.spacing_mm, kLength, "The size of one voxel.").when(raw, kRaw);
-  s.add("stretch", m.stretch, {0.01, 100}, "Multiplies the size of the voxels along each of their axes.")
-      .when(voxels, kVoxels);
-  s.materials("materials", m.materials,
-              "The material of each label in turn, from label 0, or from 1 in MC-GPU's files.")
-      .when(voxels, kVoxels);
-  return numbered(s.finish(), index);
+  return s.finish();
 }
 
 Section describe(Meter& meter, int index) {
@@ -193,7 +124,8 @@ Section describe(Meter& meter, int index) {
   SectionBuilder s(
       "meters",
       "Tallies air kerma and the fluence spectrum in a volume or on a plane, and the energy left in "
-      "a volume. It does not disturb the photons.");
+      "a volume. It does not disturb the photons.",
+      index);
   s.add("name", m.name, "The meter's name in results.");
   s.choice("shape", m.shape, {"sphere", "cylinder", "box", "disc", "rectangle"},
            "A cylinder's axis is its z. A disc or a rectangle faces along its y.");
@@ -207,14 +139,14 @@ Section describe(Meter& meter, int index) {
   s.add("sides_mm", m.sides_mm, kLength, "Full extent along its own x and z.")
       .when(m.shape == rectangle, R"(shape is "rectangle")");
   s.add("bin_kev", m.bin_kev, {0.1, 800}, "The width of the spectrum's bins. Each includes its upper edge.");
-  return numbered(s.finish(), index);
+  return s.finish();
 }
 
 std::vector<Section> single_sections(Project& project) {
   return {describe_top(project),  describe(project.source),   describe(project.bowtie),
           describe(project.grid), describe(project.detector), describe(project.sensor),
-          describe(project.scan), describe(project.exposure), describe(project.dose),
-          describe(project.run)};
+          describe(project.scan), describe(project.exposure), describe(project.calibration),
+          describe(project.dose), describe(project.run)};
 }
 
 std::vector<Section> sections(Project& project) {

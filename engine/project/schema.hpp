@@ -3,6 +3,7 @@
 #include <string_view>
 #include <vector>
 
+#include "engine/project/body_schema.hpp"
 #include "engine/project/field.hpp"
 #include "engine/project/project.hpp"
 
@@ -18,7 +19,7 @@ inline constexpr std::size_t kMostMeters = 256;
 std::vector<Section> single_sections(Project& project);
 
 Section describe(Material& material, int index);
-Section describe(Body& body, int index);
+
 Section describe(Meter& meter, int index);
 
 // All of the above, in the order of the file.

@@ -13,6 +13,7 @@ namespace skiagram {
 inline constexpr Range kPosition{-1e5, 1e5};
 inline constexpr Range kLength{1e-4, 1e5};
 inline constexpr Range kTurn{-360, 360};
+inline constexpr Range kDensity{0, 30};
 inline constexpr double kLongestSide = 65535;
 
 // Binds the members of a struct to fields; the member's type picks the field's.
@@ -20,7 +21,8 @@ class SectionBuilder {
  public:
   using Text = std::string_view;
 
-  SectionBuilder(Text table, Text help) : section_{.table = table, .help = help, .fields = {}} {}
+  SectionBuilder(Text table, Text help, int index = -1)
+      : section_{.table = table, .index = index, .help = help, .fields = {}} {}
 
   Section finish() { return std::move(section_); }
 
@@ -29,6 +31,7 @@ class SectionBuilder {
   Field& material(Text key, std::string& member, Text help) {
     return plain(key, member, FieldType::material, help);
   }
+  Field& names(Text key, Names& member, Text help) { return plain(key, member, FieldType::names, help); }
   Field& materials(Text key, Names& member, Text help) {
     return plain(key, member, FieldType::materials, help);
   }

@@ -38,9 +38,32 @@ void check_bodies(const std::vector<Body>& bodies, Findings& findings) {
   check_names(bodies, "bodies", findings);
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     const Body& body = bodies[i];
-    findings.require(body.shape != BodyShape::voxels || body.volume || !body.file.empty(),
-                     fmt::format("bodies[{}].file", i), "Name the file that holds the voxels.");
+    findings.require(
+        !body.has_file() || (body.shape == BodyShape::voxels && body.volume) || !body.file.empty(),
+        fmt::format("bodies[{}].file", i),
+        body.shape == BodyShape::mesh ? "Name the mesh's file." : "Name the file that holds the voxels.");
+    findings.require(!body.can_be_painted() || body.voxel_format() != VoxelFormat::raw ||
+                         std::ranges::min(body.spacing_mm) >= 1e-4,
+                     fmt::format("bodies[{}].spacing_mm", i),
+                     "Raw values do not say how large a voxel is. Give three sizes of at least 0.0001 mm.");
   }
+}
+
+void check_calibration(const Calibration& m, Findings& findings) {
+  findings.require(m.kind != CalibrationKind::file || !m.file.empty(), "calibration.file",
+                   "Name the curve's file.");
+  if (m.kind != CalibrationKind::curve) return;
+  const auto ascends = [](const Numbers& values) {
+    return std::ranges::adjacent_find(values, std::greater_equal{}) == values.end();
+  };
+  findings.require(m.ct_numbers.size() > 1 && ascends(m.ct_numbers), "calibration.ct_numbers",
+                   "Give at least two different CT numbers, from the lowest up.");
+  findings.require(m.densities_g_cm3.size() == m.ct_numbers.size(), "calibration.densities_g_cm3",
+                   fmt::format("There are {} CT numbers. Give a density for each.", m.ct_numbers.size()));
+  findings.require(m.materials_from.size() == m.materials.size() && ascends(m.materials_from),
+                   "calibration.materials_from",
+                   fmt::format("There are {} materials. Give as many CT numbers, from the lowest up.",
+                               m.materials.size()));
 }
 
 }  // namespace
@@ -65,6 +88,7 @@ std::vector<Problem> validate(Project project) {
   check_names(project.meters, "meters", findings);
   check_materials(project.materials, findings);
   check_bodies(project.bodies, findings);
+  check_calibration(project.calibration, findings);
   return std::move(findings.problems);
 }
 

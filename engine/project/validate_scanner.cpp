@@ -151,6 +151,19 @@ void check_scan(const Project& project, Findings& findings) {
                    fmt::format("No view is left. Give {} or less.", last));
 }
 
+void check_events(const Project& project, Findings& findings) {
+  const Scan& scan = project.scan;
+  const bool is_read = scan.path != ScanPath::poses || scan.poses;
+  const bool has_events = scan.path == ScanPath::poses && scan.poses && !scan.poses->events.empty();
+  findings.require(
+      project.exposure.scale != ExposureScale::events || !is_read || has_events, "exposure.scale",
+      R"(There are no events to scale to. Set scan.path to "poses", with a file that has a column air_kerma_mgy.)");
+  findings.require(!has_events || project.exposure.scale == ExposureScale::events, "exposure.scale",
+                   R"(The list gives the air kerma of each event. Choose "events", or remove that column.)");
+  findings.require(!has_events || scan.modulation == Modulation::none, "scan.modulation",
+                   R"(Each event's air kerma decides its charge. Choose "none".)");
+}
+
 }  // namespace
 
 std::string voltage_fault(Anode anode, double kv) {
@@ -167,6 +180,7 @@ void check_scanner(const Project& project, Findings& findings) {
   check_bowtie(project.bowtie, findings);
   check_detector(project, findings);
   check_scan(project, findings);
+  check_events(project, findings);
   findings.require(!project.run.whole_exposure || project.exposure.scale != ExposureScale::photon,
                    "run.whole_exposure", "There is no exposure to follow. Set exposure.scale.");
   findings.require(!project.exposure.wants_ctdi() || project.scan.turns() ||

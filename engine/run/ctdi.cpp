@@ -17,13 +17,13 @@ std::vector<MeterReading> read_chambers(const Project& project, Preparer& prepar
   return solver.meters();
 }
 
-// The rotations that add their dose at any one place, over all of the scan's.
-double overlap(const Scan& scan, double collimation_mm) {
+// The length that all of the scan's rotations are spread over.
+double scanned_mm(const Scan& scan, double collimation_mm) {
   double covered_mm = 0;
   if (scan.path == ScanPath::helix) covered_mm = std::abs(scan.feed_mm) * static_cast<double>(scan.views);
   if (scan.path == ScanPath::step_and_shoot && scan.stations > 1)
     covered_mm = std::abs(scan.station_mm) * static_cast<double>(scan.stations);
-  return covered_mm > 0 ? collimation_mm / covered_mm : 1;
+  return covered_mm > 0 ? covered_mm : collimation_mm;
 }
 
 }  // namespace
@@ -61,7 +61,7 @@ Project ctdi_project(const Project& project, const SourcePlan& source) {
   for (double& share : scan.current) share = std::max(std::round(share * 1e6), 1.0);
   rotation.run.histories = static_cast<std::int64_t>(kHistories / static_cast<double>(voltages));
 
-  const bool is_head = project.exposure.ctdi_phantom == CtdiPhantom::head;
+  const bool is_head = project.exposure.ctdi_phantom != CtdiPhantom::body;
   const Body& phantom = rotation.bodies.emplace_back(
       Body{.name = "CTDI phantom",
            .shape = BodyShape::phantom,
@@ -112,7 +112,8 @@ Ctdi with_pitch(Ctdi ctdi, const Project& project) {
       project.exposure.collimation_mm > 0 ? project.exposure.collimation_mm : beam_width_mm(project);
   ctdi = ctdi * (kChamberMm / std::min(collimation_mm, kChamberMm));
   ctdi.collimation_mm = collimation_mm;
-  ctdi.volume_mgy = ctdi.weighted_mgy * overlap(project.scan, collimation_mm);
+  ctdi.length_mm = scanned_mm(project.scan, collimation_mm);
+  ctdi.volume_mgy = ctdi.weighted_mgy * (collimation_mm / ctdi.length_mm);
   return ctdi;
 }
 

@@ -11,6 +11,8 @@
 namespace skiagram {
 namespace {
 
+constexpr double kSkinDepthMm = 2;
+
 double round_spacing(double longest_side_mm) {
   const double least = longest_side_mm / 128;
   const double decade = std::pow(10, std::floor(std::log10(least)));
@@ -22,8 +24,8 @@ double round_spacing(double longest_side_mm) {
 
 DoseGrid regular_grid(const Dose& dose, const Bounds& bounds) {
   const Vec3 extent = bounds.size();
-  const double side =
-      dose.spacing_mm > 0 ? dose.spacing_mm : round_spacing(std::max({extent.x, extent.y, extent.z}));
+  const double usual = dose.skin ? kSkinDepthMm : round_spacing(std::max({extent.x, extent.y, extent.z}));
+  const double side = dose.spacing_mm > 0 ? dose.spacing_mm : usual;
   Vec3 counts;
   for (int axis = 0; axis < 3; ++axis) counts[axis] = std::max(1.0, std::ceil(extent[axis] / side - 1e-6));
   if (std::max({counts.x, counts.y, counts.z}) > VoxelVolume::kLongestSide) {
@@ -40,6 +42,8 @@ DoseGrid regular_grid(const Dose& dose, const Bounds& bounds) {
 DoseGrid volume_grid(const Dose& dose, const Piece& piece) {
   DoseGrid grid{piece.voxels_to_world(), {}, {}};
   const Index3 size = piece.volume->size;
+  const Frame& voxel = grid.lattice_to_world;
+  const Vec3 spacing_mm{length(voxel.x), length(voxel.y), length(voxel.z)};
   for (int axis = 0; axis < 3; ++axis) {
     const std::int64_t first = dose.first_voxel.at(axis);
     const std::int64_t last = dose.last_voxel.at(axis) < 0 ? size[axis] - 1 : dose.last_voxel.at(axis);
@@ -49,9 +53,12 @@ DoseGrid volume_grid(const Dose& dose, const Piece& piece) {
                                            "{} voxels. Keep it inside them.",
                                            size.x, size.y, size.z));
     }
-    grid.first[axis] = static_cast<std::uint32_t>(first);
-    grid.size[axis] = static_cast<std::uint32_t>(last - first + 1);
+    grid.joined[axis] = static_cast<std::uint32_t>(
+        std::clamp<double>(std::round(dose.spacing_mm / spacing_mm[axis]), 1, size[axis]));
+    grid.first[axis] = static_cast<std::uint32_t>(first / grid.joined[axis]);
+    grid.size[axis] = static_cast<std::uint32_t>(last / grid.joined[axis] - grid.first[axis] + 1);
   }
+  grid.lattice_to_world = voxel * Frame::scaling(grid.joined.as<double>());
   return grid;
 }
 

@@ -1,22 +1,25 @@
 #include "engine/run/exposure.hpp"
 
+#include <numeric>
+
 namespace skiagram {
 namespace {
 
 constexpr double kMgyMm2PerGyCm2 = 1e5;
 
-double kerma_per_mas(const Project& project, const SourcePlan& source, Absorber surroundings) {
+double kerma_per_mas(const Project& project, const SourcePlan& source, const Absorber& surroundings) {
+  if (source.events_mas() > 0) {
+    const std::vector<PoseList::Event>& events = project.scan.poses->events;
+    return std::transform_reduce(events.begin(), events.end(), 0.0, std::plus{},
+                                 std::mem_fn(&PoseList::Event::air_kerma_mgy)) /
+           source.events_mas();
+  }
   const ViewGeometry view = view_geometry(project, own_pose(project));
   const Vec3 point = to_vec3(project.exposure.kerma_point_mm);
   if (!view.lights(point)) return 0;
-  const Vec3 seen = view.tube.inverse().point(point);
-  surroundings.mm = length(seen);
   std::vector<double> by_emitter;
-  for (const auto& emitter : source.emitters()) {
-    const Spectrum spectrum =
-        filtered(emitter->radiation().towards(normalized(seen)).refined(), surroundings);
-    by_emitter.push_back(KermaScale(spectrum).kerma(spectrum) / dot(seen, seen));
-  }
+  for (const auto& emitter : source.emitters())
+    by_emitter.push_back(air_kerma_at(*emitter, view.tube.inverse().point(point), surroundings));
   double kerma = 0;
   for (std::uint32_t number = 0; number < view_count(project.scan); ++number)
     kerma += source.charge_share(number) * by_emitter[source.emitter_number(number)];
@@ -25,7 +28,8 @@ double kerma_per_mas(const Project& project, const SourcePlan& source, Absorber 
 
 double photons_asked_for(const Exposure& exposure, const ExposureFigures& of_one) {
   switch (exposure.scale) {
-    case ExposureScale::photon: return 1;
+    case ExposureScale::photon:
+    case ExposureScale::events: return 1;
     case ExposureScale::kap: return exposure.kap_gy_cm2 / of_one.kap_gy_cm2;
     case ExposureScale::ctdi_vol: return exposure.ctdi_vol_mgy / of_one.ctdi.value_or(Ctdi{}).volume_mgy.mean;
     case ExposureScale::air_kerma:
@@ -56,7 +60,8 @@ ExposureFigures measure_exposure(const Project& project, const SourcePlan& sourc
                            photons * mas * kerma, photons * mas * kap_per_mas / kMgyMm2PerGyCm2,
                            ctdi ? std::optional(*ctdi * photons) : std::nullopt};
   };
-  const double photons = photons_asked_for(project.exposure, of(1));
+  const double photons =
+      source.events_mas() > 0 ? source.events_mas() / mas : photons_asked_for(project.exposure, of(1));
   if (!std::isfinite(photons))
     throw InputError::at_key("exposure.scale",
                              "The beam misses the CTDI phantom. Aim it at scan.isocenter_mm.");

@@ -2,16 +2,55 @@
 
 #include <fmt/format.h>
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <ranges>
 
 #include "engine/core/errors.hpp"
 #include "engine/core/text.hpp"
+#include "engine/io/body_tables.hpp"
 #include "engine/project/builtin_phantom.hpp"
+#include "engine/project/calibration.hpp"
 
 namespace skiagram {
 namespace {
 
 constexpr std::size_t kMostRegions = 65535;
+
+// With an entry for every label that some voxel has.
+std::vector<Label> labels_in_use(const Body& body, const LoadedBody& loaded, const std::string& key) {
+  std::vector<Label> labels = labels_of(body, loaded);
+  const bool from_one = body.shape == BodyShape::voxels && body.voxel_format() == VoxelFormat::mcgpu;
+  std::set<std::uint32_t> bare;
+  for (const VoxelVolume::Kind& kind : loaded.volume->palette) {
+    if (kind.voxels == 0) continue;
+    labels.resize(std::max<std::size_t>(labels.size(), kind.label + 1));
+    Label& label = labels[kind.label];
+    if (body.shape == BodyShape::ct && kind.label > 0 && label.name.empty())
+      label.name = fmt::format("Label {}", kind.label);
+    if (body.shape == BodyShape::voxels && label.material.empty())
+      bare.insert(kind.label + (from_one ? 1 : 0));
+  }
+  if (bare.empty()) return labels;
+  const std::string voxels =
+      body.volume ? "The voxels" : "The voxels of " + in_quotes(body.file.filename().string());
+  if (from_one)
+    throw InputError::at_key(
+        key, fmt::format("{} use material {}, but the list has only {} materials. Add the rest.", voxels,
+                         *bare.begin(), body.materials.size()));
+  constexpr std::size_t kMostListed = 12;
+  const std::string listed =
+      fmt::format("{}{}", fmt::join(bare | std::views::take(kMostListed), ", "),
+                  bare.size() > kMostListed ? fmt::format(" and {} more", bare.size() - kMostListed) : "");
+  throw InputError::at_key(
+      key,
+      bare.size() == 1
+          ? fmt::format("{} use label {}, which has no material. Give it one, here or in a label_table.",
+                        voxels, listed)
+          : fmt::format("{} use labels {}, which have no material. Give each one, here or in a label_table.",
+                        voxels, listed));
+}
 
 class LayoutBuilder {
  public:
@@ -32,26 +71,36 @@ class LayoutBuilder {
     }
   }
 
-  void add_voxels(const Body& body, std::uint32_t index, const std::shared_ptr<const VoxelVolume>& volume) {
+  void add_mesh(const Body& body, std::uint32_t index, const LoadedBody& loaded) {
+    const Matter filling =
+        matter({body.name, "", body.material}, body.density_g_cm3, fmt::format("bodies[{}].material", index));
+    add({Shape::box, placement(body) * own_frame(body, loaded), {filling}, nullptr, loaded.mesh}, index);
+  }
+
+  void add_voxels(const Body& body, std::uint32_t index, const LoadedBody& loaded,
+                  const Calibration& calibration) {
     const std::string key = fmt::format("bodies[{}].materials", index);
-    const bool from_one = body.voxel_format() == VoxelFormat::mcgpu;
-    Piece piece{Shape::box,
-                placement(body) * Frame::scaling(volume->extent_mm() * to_vec3(body.stretch) / 2),
-                {},
-                volume};
-    for (const VoxelVolume::Kind& kind : volume->palette) {
-      if (kind.voxels > 0 && kind.label >= body.materials.size()) {
-        throw InputError::at_key(
-            key, fmt::format("The voxels use {} {}, but the list has only {} materials. Add the rest.",
-                             from_one ? "material" : "label", kind.label + (from_one ? 1 : 0),
-                             body.materials.size()));
-      }
-      if (kind.voxels > 0 && body.materials[kind.label].empty())
-        throw InputError::at_key(
-            key, fmt::format("The voxels use label {}, which has no material. Give it one.", kind.label));
-      piece.matter.push_back(kind.voxels == 0
-                                 ? Matter{}
-                                 : matter({body.name, "", body.materials[kind.label]}, kind.density, key));
+    const std::vector<Label> labels = labels_in_use(body, loaded, key);
+    Piece piece{Shape::box, placement(body) * own_frame(body, loaded), {}, loaded.volume};
+    // A CT has thousands of kinds of voxel, which differ only in density from a few.
+    std::map<std::pair<std::uint32_t, std::size_t>, Matter> known;
+    for (const VoxelVolume::Kind& kind : loaded.volume->palette) {
+      Matter& filling = piece.matter.emplace_back();
+      if (kind.voxels == 0) continue;
+      const Label& label = labels[kind.label];
+      filling = assembly_.layout.surroundings;
+      if (label.is_outside) continue;
+      const bool is_calibrated = label.material.empty();
+      const std::size_t bin = is_calibrated ? material_at(calibration, kind.ct_number) : 0;
+      double density = is_calibrated ? density_at(calibration, kind.ct_number) : kind.density;
+      if (label.density_g_cm3 > 0) density = label.density_g_cm3;
+      const auto make = [&] {
+        return matter({body.name, label.name, is_calibrated ? calibration.materials[bin] : label.material},
+                      density, is_calibrated ? "calibration.materials" : key);
+      };
+      if (density > 0 && !known.contains({kind.label, bin})) known[{kind.label, bin}] = make();
+      filling = density > 0 ? known.at({kind.label, bin}) : make();
+      if (density > 0 && filling.density > 0) filling.density = static_cast<float>(density);
     }
     add(std::move(piece), index);
   }
@@ -135,26 +184,36 @@ class LayoutBuilder {
 
 }  // namespace
 
-std::vector<Material> all_materials(const Project& project) {
+std::vector<Material> all_materials(const Project& project, const LoadedBodies& loaded) {
   std::vector<Material> materials = project.materials;
-  for (const Body& body : project.bodies) {
-    for (const Material& implied : materials_of(body)) {
-      if (std::ranges::count(materials, implied.name, &Material::name) == 0) materials.push_back(implied);
+  const auto add = [&materials](const std::vector<Material>& brought) {
+    for (const Material& material : brought) {
+      const auto has_its_name = [&](const Material& other) {
+        return lower_case(other.name) == lower_case(material.name);
+      };
+      if (std::ranges::none_of(materials, has_its_name)) materials.push_back(material);
     }
+  };
+  for (const Body& body : project.bodies) add(materials_of(body));
+  for (const auto& body : loaded) {
+    if (body) add(body->materials);
   }
   return materials;
 }
 
-Assembly assemble(const Project& project, MaterialCatalog& catalog, const VolumeSource& volume_of) {
+Assembly assemble(const Project& project, const LoadedBodies& loaded, MaterialCatalog& catalog) {
   LayoutBuilder builder(catalog);
   builder.set_surroundings(project.surroundings);
   for (std::uint32_t index = 0; index < project.bodies.size(); ++index) {
     const Body& body = project.bodies[index];
     if (body.hidden) continue;
-    if (body.shape == BodyShape::voxels) {
-      builder.add_voxels(body, index, volume_of(body));
-    } else {
+    if (!body.has_file()) {
       builder.add_solids(body, index);
+    } else if (body.shape == BodyShape::mesh) {
+      builder.add_mesh(body, index, *loaded[index]);
+    } else {
+      builder.add_voxels(body, index, *loaded[index],
+                         body.shape == BodyShape::ct ? calibration_of(project) : Calibration{});
     }
   }
   builder.set_detector(project.sensor, project.grid);

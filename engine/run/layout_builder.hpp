@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "engine/photon/scene.hpp"
 #include "engine/run/material_catalog.hpp"
 
@@ -14,13 +12,13 @@ struct Assembly {
   DetectorMatter detector;
 };
 
-using VolumeSource = std::function<std::shared_ptr<const VoxelVolume>(const Body&)>;
+using LoadedBodies = std::vector<std::shared_ptr<const LoadedBody>>;
 
-// The project's own, and those that its phantoms bring.
-std::vector<Material> all_materials(const Project& project);
+// The project's own, and those that its bodies bring.
+std::vector<Material> all_materials(const Project& project, const LoadedBodies& loaded);
 
 // Turns a project's bodies into pieces, and its names into numbers. The catalog must know all_materials.
 // Throws InputError.
-Assembly assemble(const Project& project, MaterialCatalog& catalog, const VolumeSource& volume_of);
+Assembly assemble(const Project& project, const LoadedBodies& loaded, MaterialCatalog& catalog);
 
 }  // namespace skiagram

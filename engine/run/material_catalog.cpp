@@ -23,6 +23,8 @@ const std::vector<Material>& built_in_materials() {
 }
 
 void MaterialCatalog::set_project_materials(std::vector<Material> materials) {
+  if (materials == checked_) return;
+  checked_.reset();
   own_.clear();
   compounds_.clear();
   being_mixed_.clear();
@@ -33,6 +35,7 @@ void MaterialCatalog::set_project_materials(std::vector<Material> materials) {
   for (const auto& [name, definition] : own_) {
     if (definition.material.mcgpu_file.empty()) compound_of(definition);
   }
+  checked_ = std::move(materials);
 }
 
 std::vector<std::string> MaterialCatalog::known_names() const {

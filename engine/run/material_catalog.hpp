@@ -52,6 +52,7 @@ class MaterialCatalog {
   Compound mixture_of(const Definition& definition);
   void dissolve_agent(const Definition& definition, Compound& solvent);
 
+  std::optional<std::vector<Material>> checked_;
   std::map<std::string, Definition> own_;  // all by lower-case name
   std::map<std::string, Definition> built_in_;
   std::map<const Definition*, Compound> compounds_;

@@ -5,10 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/analysis/skin_surface.hpp"
 #include "engine/core/text.hpp"
-#include "engine/io/mcgpu/voxel_file.hpp"
-#include "engine/io/painted_voxels.hpp"
-#include "engine/io/raw_labels.hpp"
+
 #include "engine/project/validate.hpp"
 #include "engine/run/ctdi.hpp"
 #include "engine/run/dose_grid_plan.hpp"
@@ -49,10 +48,17 @@ float typical_kev(const Spectrum& spectrum) {
 
 std::shared_ptr<Scene> Preparer::prepare_source(const Project& project) {
   require_valid(project);
+  return scene_with_source(project, {});
+}
+
+std::shared_ptr<Scene> Preparer::scene_with_source(const Project& project, LoadedBodies bodies) {
   auto scene = std::make_shared<Scene>();
   const Project& loaded = scene->project = source_.with_files_read(project);
-  catalog_.set_project_materials(all_materials(project));
-  scene->source = source_.plan(loaded, catalog_);
+  scene->loaded = std::move(bodies);
+  catalog_.set_project_materials(all_materials(project, scene->loaded));
+  const ResolvedMaterial medium = catalog_.resolve(project.surroundings, "surroundings");
+  const Absorber surroundings{medium.substance, medium.density_g_cm3};
+  scene->source = source_.plan(loaded, surroundings, catalog_);
   require_countable_photons(loaded.sensor, *scene->source);
 
   std::optional<Ctdi> ctdi;
@@ -62,14 +68,18 @@ std::shared_ptr<Scene> Preparer::prepare_source(const Project& project) {
                                  [&] { return std::make_shared<Ctdi>(measure_ctdi(rotation)); }),
                       loaded);
   }
-  const ResolvedMaterial medium = catalog_.resolve(project.surroundings, "surroundings");
-  scene->exposure = measure_exposure(loaded, *scene->source, {medium.substance, medium.density_g_cm3}, ctdi);
+  scene->exposure = measure_exposure(loaded, *scene->source, surroundings, ctdi);
   return scene;
 }
 
 std::shared_ptr<const Scene> Preparer::prepare(const Project& project) {
-  const std::shared_ptr<Scene> scene = prepare_source(project);
-  Assembly assembly = assemble(project, catalog_, [this](const Body& body) { return volume_of(body); });
+  require_valid(project);
+  LoadedBodies loaded;
+  for (const Body& body : project.bodies)
+    loaded.push_back(body.hidden ? nullptr : files_->load(body, watcher_));
+  last_loaded_ = loaded;
+  const std::shared_ptr<Scene> scene = scene_with_source(project, std::move(loaded));
+  Assembly assembly = assemble(project, scene->loaded, catalog_);
   scene->inventory = std::move(assembly.inventory);
   scene->substances = std::move(assembly.substances);
   scene->detector_matter = assembly.detector;
@@ -91,6 +101,7 @@ std::shared_ptr<const Scene> Preparer::prepare(const Project& project) {
   scene->meters = std::make_shared<Meters>(project.meters, *scene->geometry, scene->tables->grid,
                                            scene->source->highest_kev());
   scene->dose_grid = plan_dose_grid(project, scene->inventory, *scene->geometry);
+  if (scene->has_skin_map()) skin_body(project);
   if (project.run.error_of == ErrorTarget::dose && !scene->dose_grid) {
     throw InputError::at_key(
         "run.error_of",
@@ -139,20 +150,6 @@ std::shared_ptr<const GlandularShares> Preparer::glandular_shares_of(const Scene
     catalog_.resolve(dose.glandular_tissue, "dose.glandular_tissue");
   return glandular_.get({scene.tables, fractions, gland}, [&] {
     return std::make_shared<GlandularShares>(scene.substances, fractions, gland.get(), scene.tables->grid);
-  });
-}
-
-std::shared_ptr<const VoxelVolume> Preparer::volume_of(const Body& body) {
-  if (body.volume) return body.volume;
-  return volumes_.get({FileStamp(body.file), body.voxels, body.spacing_mm}, [&] {
-    const Index3 size =
-        Vector3<std::int64_t>{body.voxels[0], body.voxels[1], body.voxels[2]}.as<std::uint32_t>();
-    if (body.voxel_format() == VoxelFormat::painted)
-      return std::make_shared<VoxelVolume>(read_painted_voxels(body.file, watcher_));
-    return std::make_shared<VoxelVolume>(
-        body.voxel_format() == VoxelFormat::mcgpu
-            ? mcgpu::read_voxels(body.file, watcher_)
-            : read_raw_labels(body.file, size, to_vec3(body.spacing_mm), watcher_));
   });
 }
 

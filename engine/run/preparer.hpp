@@ -1,6 +1,7 @@
 #pragma once
 
-#include "engine/photon/scene.hpp"
+#include "engine/io/body_files.hpp"
+#include "engine/run/layout_builder.hpp"
 #include "engine/run/source_preparer.hpp"
 
 namespace skiagram {
@@ -9,8 +10,10 @@ namespace skiagram {
 // moving the tube never rebuilds the phantom.
 class Preparer {
  public:
-  // `watcher` follows the reading of voxel files.
-  explicit Preparer(ReadWatcher watcher = {}) : watcher_(std::move(watcher)) {}
+  // `watcher` follows the reading of the bodies' files.
+  explicit Preparer(ReadWatcher watcher = {},
+                    std::shared_ptr<BodyFiles> files = std::make_shared<BodyFiles>())
+      : watcher_(std::move(watcher)), files_(std::move(files)) {}
 
   // Throws InputError for the first problem found.
   std::shared_ptr<const Scene> prepare(const Project& project);
@@ -23,15 +26,15 @@ class Preparer {
   using Responses = std::vector<std::shared_ptr<const MeanResponse>>;
   using Tables = std::shared_ptr<const InteractionTables>;
 
-  std::shared_ptr<const VoxelVolume> volume_of(const Body& body);
+  std::shared_ptr<Scene> scene_with_source(const Project& project, LoadedBodies loaded);
   std::shared_ptr<const Responses> responses_of(const Scene& scene);
   std::shared_ptr<const GlandularShares> glandular_shares_of(const Scene& scene);
 
   ReadWatcher watcher_;
   MaterialCatalog catalog_;
   SourcePreparer source_;
-  SharedCache<std::tuple<FileStamp, std::array<std::int64_t, 3>, std::array<double, 3>>, VoxelVolume>
-      volumes_;
+  std::shared_ptr<BodyFiles> files_;
+  LoadedBodies last_loaded_;  // so that mending another problem does not read them again
   Memo<std::pair<Project, Emitters>, Ctdi> ctdi_;
   Memo<Layout, CellGrid> grid_;
   Memo<Layout, Geometry> geometry_;

@@ -8,6 +8,7 @@
 #include "engine/core/random.hpp"
 #include "engine/core/text.hpp"
 #include "engine/photon/photon_solver.hpp"
+#include "engine/run/image_checks.hpp"
 #include "engine/run/scanner_checks.hpp"
 
 namespace skiagram {
@@ -79,19 +80,10 @@ bool outside_field(const Bounds& body, const ViewGeometry& view) {
   });
 }
 
-// A view that turns far during its exposure is tested every 15 degrees.
 template <class Test>
 bool in_any_pose(const Project& project, std::uint32_t view, Test test) {
-  const Pose middle = pose_of(project, view);
-  const Blur blur = blur_of(project.scan, view);
-  const auto steps = static_cast<int>(blur.turn_deg / 30);
-  for (int step = -steps; step <= steps; ++step) {
-    const Frame turn = scan_turn(project.scan, 15.0 * step);
-    if (test(view_geometry(
-            project, {turn * middle.tube, blur.moves_detector ? turn * middle.detector : middle.detector})))
-      return true;
-  }
-  return false;
+  return std::ranges::any_of(exposure_poses(project, view),
+                             [&](const Pose& pose) { return test(view_geometry(project, pose)); });
 }
 
 // Such as "views 3-7, 12"; empty when the test holds for none.
@@ -165,6 +157,7 @@ std::vector<Problem> check_set_up(const Scene& scene) {
     }
   }
   check_bodies_are_lit(scene, warnings);
+  std::ranges::move(check_images(scene), std::back_inserter(warnings));
   return warnings;
 }
 

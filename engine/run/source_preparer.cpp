@@ -1,6 +1,7 @@
 #include "engine/run/source_preparer.hpp"
 
 #include <fmt/format.h>
+#include <tbb/parallel_for.h>
 
 #include <utility>
 
@@ -46,10 +47,11 @@ Project SourcePreparer::with_files_read(Project project) {
     scan.poses = poses_.get({FileStamp(scan.poses_file), project.source.anode}, [&] {
       return std::make_shared<PoseList>(read_poses(scan.poses_file, project.source.anode));
     });
-    if (!scan.poses->kv.empty() && project.source.spectrum != SpectrumKind::tube)
+    if (scan.poses->kv.size() + scan.poses->copper_mm.size() > 0 &&
+        project.source.spectrum != SpectrumKind::tube)
       throw InputError::at_key(
           "source.spectrum",
-          R"(The list of poses has a column kv, which needs the tube model. Choose "tube".)");
+          R"(The list of poses has a column of kv or copper, which needs the tube model. Choose "tube".)");
   }
   if (has_currents) scan = with_currents_read(scan);
   if (has_poses || has_currents) require_valid(project);
@@ -65,7 +67,7 @@ RadiationRecipe SourcePreparer::recipe_of(const Project& project, MaterialCatalo
     recipe.quality = source.quality;
     recipe.tube = {Anode::tungsten, kStandardQualities.at(source.quality).kv, source.anode_angle_deg,
                    source.anode_side};
-    recipe.copper = absorber_of(catalog, "Cu", 0, "source.quality");
+
   } else if (source.spectrum == SpectrumKind::file) {
     recipe.given = *spectrum_file_.get(
         FileStamp(source.file), [&] { return std::make_shared<Spectrum>(import_spectrum(source.file)); });
@@ -78,6 +80,8 @@ RadiationRecipe SourcePreparer::recipe_of(const Project& project, MaterialCatalo
   recipe.output_ugy_per_mas = source.output_ugy_per_mas;
   if (recipe.quality || recipe.hvl_mm_al > 0)
     recipe.aluminium = absorber_of(catalog, "Al", 0, "source.hvl_mm_al");
+  if (recipe.quality || poses_of(project.scan) != nullptr)
+    recipe.copper = absorber_of(catalog, "Cu", 0, "source.quality");
   recipe.air = absorber_of(catalog, "air", units::kMmPerM, "materials");
 
   if (project.bowtie.kind == BowtieKind::none) return recipe;
@@ -93,21 +97,27 @@ RadiationRecipe SourcePreparer::recipe_of(const Project& project, MaterialCatalo
   return recipe;
 }
 
-std::shared_ptr<const SourcePlan> SourcePreparer::plan(const Project& project, MaterialCatalog& catalog) {
+std::shared_ptr<const SourcePlan> SourcePreparer::plan(const Project& project, const Absorber& surroundings,
+                                                       MaterialCatalog& catalog) {
   const RadiationRecipe recipe = recipe_of(project, catalog);
   const std::shared_ptr<const Radiation> radiation =
       radiation_.get(recipe, [&] { return std::make_shared<Radiation>(recipe); });
   if (std::exchange(tabulated_, radiation) != radiation) emitters_.clear();
 
-  std::map<double, std::shared_ptr<const Emitter>> used;
-  auto plan =
-      std::make_shared<SourcePlan>(project, *radiation, [&](double kv, const DirectionLattice& lattice) {
-        const auto known = emitters_.find(kv);
-        if (known != emitters_.end() && known->second->lattice() == lattice) return used[kv] = known->second;
-        return used[kv] = std::make_shared<Emitter>(kv > 0 ? radiation->at_voltage(kv) : *radiation, lattice);
+  return std::make_shared<SourcePlan>(
+      project, *radiation, surroundings,
+      [&](const std::vector<Drive>& drives, const DirectionLattice& lattice) {
+        std::vector<std::shared_ptr<const Emitter>> used(drives.size());
+        tbb::parallel_for(std::size_t{0}, drives.size(), [&](std::size_t i) {
+          const auto known = std::as_const(emitters_).find(drives[i]);
+          const bool is_known = known != emitters_.cend() && known->second->lattice() == lattice;
+          used[i] =
+              is_known ? known->second : std::make_shared<Emitter>(radiation->driven(drives[i]), lattice);
+        });
+        emitters_.clear();
+        for (std::size_t i = 0; i < drives.size(); ++i) emitters_[drives[i]] = used[i];
+        return used;
       });
-  emitters_ = std::move(used);
-  return plan;
 }
 
 }  // namespace skiagram

@@ -13,7 +13,8 @@ class SourcePreparer {
   // The project with its poses and currents loaded.
   Project with_files_read(Project project);
 
-  std::shared_ptr<const SourcePlan> plan(const Project& project, MaterialCatalog& catalog);
+  std::shared_ptr<const SourcePlan> plan(const Project& project, const Absorber& surroundings,
+                                         MaterialCatalog& catalog);
 
  private:
   RadiationRecipe recipe_of(const Project& project, MaterialCatalog& catalog);
@@ -22,7 +23,7 @@ class SourcePreparer {
   Memo<FileStamp, Spectrum> spectrum_file_;
   Memo<RadiationRecipe, Radiation> radiation_;
   std::shared_ptr<const Radiation> tabulated_;  // the one that `emitters_` came from
-  std::map<double, std::shared_ptr<const Emitter>> emitters_;
+  std::map<Drive, std::shared_ptr<const Emitter>> emitters_;
 };
 
 // A layer of the named material. `key` is the field to blame.

@@ -13,7 +13,7 @@
 #include "engine/core/text.hpp"
 #include "engine/core/units.hpp"
 #include "engine/io/line_reader.hpp"
-#include "engine/io/raw_labels.hpp"
+#include "engine/io/volume/voxel_bytes.hpp"
 
 namespace skiagram::mcgpu {
 namespace {

@@ -58,6 +58,20 @@ std::string raw_unit(const Sensor& sensor) {
   return sensor.kind == SensorKind::counting ? "counts/mm2" : "keV/mm2";
 }
 
+std::string image_unit(const Project& project, ImageQuantity quantity) {
+  switch (quantity) {
+    case ImageQuantity::relative_error: return "relative standard error";
+    case ImageQuantity::over_primary: return "scatter / primary";
+    case ImageQuantity::corrected:
+      return project.detector.correction == Correction::log ? "-ln(signal / air)" : "signal / air";
+    case ImageQuantity::signal:
+    case ImageQuantity::air:
+      return signal_unit(project.sensor) +
+             (project.exposure.scale == ExposureScale::photon ? " per photon" : "");
+    default: return raw_unit(project.sensor) + " per photon";
+  }
+}
+
 void develop_signal(const Device& device, const Electronics& electronics, RawImage raw,
                     ImageQuantity quantity, Buffer<float>& values) {
   const std::uint64_t pixels = std::uint64_t{electronics.columns} * electronics.rows;

@@ -40,6 +40,9 @@ Electronics electronics_of(const Scene& scene, std::uint32_t view, std::uint32_t
 std::string signal_unit(const Sensor& sensor);
 std::string raw_unit(const Sensor& sensor);
 
+// Of any image, for its reader.
+std::string image_unit(const Project& project, ImageQuantity quantity);
+
 // The quantity is `signal`, `air` or `corrected`.
 void develop_signal(const Device& device, const Electronics& electronics, RawImage raw,
                     ImageQuantity quantity, Buffer<float>& values);

@@ -61,10 +61,12 @@ Radiation::Radiation(RadiationRecipe recipe) : recipe_(std::move(recipe)) {
   }
 }
 
-Radiation Radiation::at_voltage(double kv) const {
+Radiation Radiation::driven(Drive drive) const {
   Radiation other = *this;
   if (!recipe_.tube) return other;
-  other.model_.emplace(recipe_.tube->anode, kv);
+  if (drive.kv > 0) other.model_.emplace(recipe_.tube->anode, drive.kv);
+  if (drive.copper_mm > 0)
+    other.filters_.push_back({recipe_.copper.substance, recipe_.copper.density_g_cm3, drive.copper_mm});
   other.tabulate_absorbers();
   other.require_photons();
   return other;

@@ -40,6 +40,14 @@ struct RadiationRecipe {
   bool operator==(const RadiationRecipe&) const = default;
 };
 
+// What may change from one view to the next.
+struct Drive {
+  double kv = 0;
+  double copper_mm = 0;
+
+  auto operator<=>(const Drive&) const = default;
+};
+
 // The photons that leave the source's filters, by direction. Directions are unit vectors in the tube's frame:
 // x across, y along the central ray, z up.
 class Radiation {
@@ -47,8 +55,8 @@ class Radiation {
   // Fits the filters, the bowtie and the output to the measurements. Throws InputError.
   explicit Radiation(RadiationRecipe recipe);
 
-  // The same tube and filters at another voltage.
-  Radiation at_voltage(double kv) const;
+  // The same tube at another voltage, unless that is 0, and behind more copper.
+  Radiation driven(Drive drive) const;
 
   // Per steradian, and always in the same bins.
   Spectrum towards(Vec3 direction) const;

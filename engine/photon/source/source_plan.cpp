@@ -59,24 +59,31 @@ std::vector<Problem> take_off_warnings(const Radiation& radiation, const Bounds&
 
 }  // namespace
 
-SourcePlan::SourcePlan(const Project& project, const Radiation& radiation, const EmitterSource& emitter_for)
+SourcePlan::SourcePlan(const Project& project, const Radiation& radiation, const Absorber& surroundings,
+                       const EmitterSource& emitters_for)
     : is_rigid_(is_rigid(project.scan)), charge_shares_(view_charges(project)) {
   const Bounds slopes = slopes_lit(project);
   const DirectionLattice lattice = lattice_for(radiation.recipe(), slopes);
   warnings_ = take_off_warnings(radiation, slopes);
 
   const auto views = static_cast<std::uint32_t>(charge_shares_.size());
-  std::map<double, std::uint8_t> numbers;
+  const PoseList* poses = poses_of(project.scan);
+  std::map<Drive, std::uint16_t> numbers;
+  std::vector<Drive> drives;
   for (std::uint32_t view = 0; view < views; ++view) {
-    const double kv = project.source.spectrum == SpectrumKind::tube ? view_kv(project, view) : 0;
-    const auto [entry, is_new] = numbers.try_emplace(kv, numbers.size());
-    if (numbers.size() > kMostVoltages)
+    const Drive drive{project.source.spectrum == SpectrumKind::tube ? view_kv(project, view) : 0,
+                      poses != nullptr && !poses->copper_mm.empty() ? poses->copper_mm[view] : 0};
+    const auto [entry, is_new] = numbers.try_emplace(drive, numbers.size());
+    if (numbers.size() > kMostDrives)
       throw InputError::at_key("scan.kv",
-                               "The scan has more than 256 different voltages. Round them to whole kV.");
-    if (is_new) emitters_.push_back(emitter_for(kv, lattice));
+                               "The scan has more than 1024 different pairs of voltage and copper. Round the "
+                               "voltages to whole kV.");
+    if (is_new) drives.push_back(drive);
     emitter_of_.push_back(entry->second);
   }
+  emitters_ = emitters_for(drives, lattice);
   integrate_fields(project);
+  if (poses != nullptr && !poses->events.empty()) charge_events(project, surroundings);
 
   const double charge = std::reduce(charge_shares_.begin(), charge_shares_.end());
   for (std::uint32_t view = 0; view < views; ++view) {
@@ -102,6 +109,25 @@ void SourcePlan::integrate_fields(const Project& project) {
       fmt::format("Almost no photons leave the source into the field of view {}. Check that the "
                   "detector faces the source, and that the field is not behind a filter's thick edge.",
                   is_rigid_ ? 0 : dark - fields_.begin()));
+}
+
+void SourcePlan::charge_events(const Project& project, const Absorber& surroundings) {
+  tbb::parallel_for(0U, static_cast<std::uint32_t>(charge_shares_.size()), [&](std::uint32_t view) {
+    const double distance_mm = reference_distance_mm(project, view);
+    if (distance_mm < 1)
+      throw InputError::at_key(
+          "scan.isocenter_mm",
+          "The reference point, 150 mm short of the isocentre, is behind the source. Move one of them.");
+    charge_shares_[view] = project.scan.poses->events[view].air_kerma_mgy /
+                           air_kerma_at(emitter(view), {0, distance_mm, 0}, surroundings);
+  });
+  events_mas_ = std::reduce(charge_shares_.begin(), charge_shares_.end());
+}
+
+double air_kerma_at(const Emitter& emitter, Vec3 point, Absorber surroundings) {
+  surroundings.mm = length(point);
+  const Spectrum spectrum = filtered(emitter.radiation().towards(normalized(point)).refined(), surroundings);
+  return KermaScale(spectrum).kerma(spectrum) / dot(point, point);
 }
 
 double SourcePlan::lowest_kev() const {

@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "engine/io/raw_labels.hpp"
+#include "engine/image/image_voxels.hpp"
+#include "engine/io/volume/image_reader.hpp"
 #include "tests/engine/support.hpp"
 
 namespace skiagram {
@@ -60,10 +61,10 @@ TEST(VoxelFile, ErrorsNameTheLine) {
 TEST(RawLabels, MustMatchTheStatedSize) {
   const ScratchFolder folder;
   const auto file = folder.write("l.raw", std::string("\0\1\1\2\2\2", 6));
-  EXPECT_EQ(read_raw_labels(file, {3, 2, 1}, {1, 1, 1}).palette[2].voxels, 3);
-  EXPECT_THAT(input_error_of([&] { read_raw_labels(file, {3, 2, 2}, {1, 1, 1}); }),
+  EXPECT_EQ(label_volume(read_raw_image(file, {{3, 2, 1}})).palette[2].voxels, 3);
+  EXPECT_THAT(input_error_of([&] { read_raw_image(file, {{3, 2, 2}}); }),
               HasSubstr("take 12 bytes, but the file holds 6"));
-  EXPECT_THAT(input_error_of([&] { read_raw_labels(file, {2, 2, 1}, {1, 1, 1}); }), HasSubstr("holds more"));
+  EXPECT_THAT(input_error_of([&] { read_raw_image(file, {{2, 2, 1}}); }), HasSubstr("holds more"));
 }
 
 }  // namespace

@@ -1,0 +1,203 @@
+#include "engine/io/export/result_export.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+
+#include "engine/core/text.hpp"
+#include "engine/io/dicom/rt_writer.hpp"
+#include "engine/io/dicom/series.hpp"
+#include "engine/io/export/pdf_report.hpp"
+#include "engine/io/export/result_images.hpp"
+#include "engine/io/export/skin_mesh.hpp"
+#include "engine/io/volume/image_writer.hpp"
+#include "engine/project/file_kind.hpp"
+
+namespace skiagram {
+namespace fs = std::filesystem;
+namespace {
+
+using Files = std::vector<fs::path>;
+
+struct TablePart {
+  std::string_view name;
+  Table (*make)(const FinishedStudy&);
+  std::string_view needs;
+};
+
+constexpr std::array<TablePart, 6> kTables{
+    {{"organs", organ_table, "a body and dose.by_material"},
+     {"histograms", histogram_table, "dose.by_material and a dose grid"},
+     {"tissues", tissue_table, "an ICRP 110 phantom"},
+     {"events", event_table, "dose.skin and a scan"},
+     {"skin", skin_table, "dose.skin"},
+     {"figures", figure_table, "an exposure.scale"}}};
+constexpr std::array<std::string_view, 4> kGridParts{"dose", "dose_with_gas", "dose_error", "density"};
+constexpr std::array<std::string_view, 3> kSignals{"image", "signal", "corrected"};
+
+class Exporter {
+ public:
+  Exporter(const StoredResult& result, const ExportRequest& request)
+      : result_(&result), request_(&request), study_(result), part_(lower_case(request.part)) {
+    if (!request.other_sex.empty()) study_.pair_with(StoredResult(request.other_sex), result.file());
+    const std::vector<std::string> known = exportable_parts();
+    if (!part_.empty() && std::ranges::count(known, part_) == 0)
+      throw InputError::at_key("--part", fmt::format("{} is not known.{} Give one of {}.", in_quotes(part_),
+                                                     suggestion(part_, known), fmt::join(known, ", ")));
+  }
+
+  Files write() {
+    const fs::path& file = request_->file;
+    const FileKind kind = kind_named(file);
+    if (kind == FileKind::report) return write_bytes(pdf_report(*result_, study_));
+    if (kind == FileKind::table) return write_table();
+    if (ending_of(file) == ".ply") {
+      if (!study_.outcome.skin) throw lacking("skin map", "dose.skin");
+      return write_bytes(skin_ply(*study_.outcome.skin, frame().from_world, study_.dose_unit()));
+    }
+    if (!can_write_image(file) && kind != FileKind::dicom)
+      throw InputError::in_file(
+          file, 0,
+          fmt::format("Nothing is exported with this ending. End the name in .pdf, .csv, .dcm, .ply, {}.",
+                      kImageEndings));
+    if (part_.empty()) part_ = study_.outcome.dose_mgy.means.empty() || request_->view ? "image" : "dose";
+    if (std::ranges::count(kTables, part_, &TablePart::name) > 0)
+      throw InputError::in_file(file, 0, "That part is a table. End the name in .csv.");
+    return std::ranges::count(kGridParts, part_) > 0 ? write_grid() : write_projections();
+  }
+
+ private:
+  ImageFrame frame() const { return study_.outcome.image_frame.value_or(ImageFrame{}); }
+
+  InputError lacking(std::string_view what, std::string_view needs) const {
+    return InputError::in_file(result_->file(), 0,
+                               fmt::format("The result has no {}. That takes a run with {}.", what, needs));
+  }
+
+  void claim(const Files& files) const {
+    if (!request_->may_replace) std::ranges::for_each(files, refuse_existing);
+  }
+
+  Files write_bytes(std::string_view bytes) const {
+    claim({request_->file});
+    write_atomically(request_->file, bytes);
+    return {request_->file};
+  }
+
+  Files write_volume(Measured measured) const {
+    claim(files_written_as(request_->file));
+    return write_image(request_->file, std::move(measured.image), measured.unit);
+  }
+
+  Files write_table() const {
+    const auto* part = part_.empty() ? kTables.begin() : std::ranges::find(kTables, part_, &TablePart::name);
+    if (part == kTables.end())
+      throw InputError::in_file(request_->file, 0,
+                                fmt::format("That part is not a table. End the name in {}.", kImageEndings));
+    const Table table = part->make(study_);
+    if (table.size() < 2) throw lacking(fmt::format("table of {}", part->name), part->needs);
+    return write_bytes(format_csv(table));
+  }
+
+  // The result holds no identifiers, so they are read from the CT again.
+  dicom::RtWriter rt_writer() const {
+    if (frame().frame_of_reference.empty()) return dicom::RtWriter({});
+    const Body& body = study_.project.bodies.at(frame().body);
+    const std::vector<dicom::Series> all = dicom::find_series(body.file);
+    const dicom::Series& series = dicom::choose_series(all, body.series, body.file);
+    if (series.frame_of_reference == frame().frame_of_reference) return dicom::RtWriter(series.first_file);
+    throw InputError::in_file(body.file, 0,
+                              "This is no longer the CT that the result was computed on. Put that series "
+                              "back, so that the export names the right patient.");
+  }
+
+  Files write_grid() const {
+    if (study_.outcome.dose_mgy.means.empty()) throw lacking("dose grid", "a body and a dose.grid");
+    const auto part = static_cast<GridPart>(std::ranges::find(kGridParts, part_) - kGridParts.begin());
+    Measured measured = grid_image(study_, part);
+    if (kind_named(request_->file) != FileKind::dicom) return write_volume(std::move(measured));
+    if (part > GridPart::dose_with_gas)
+      throw InputError::in_file(
+          request_->file, 0, fmt::format("RTDOSE holds only the dose. End the name in {}.", kImageEndings));
+    if (!study_.is_scaled())
+      throw InputError::in_file(result_->file(), 0,
+                                "RTDOSE is in gray, and this result is per photon. Give it an exposure, "
+                                "under Exposure in the window or with `skiagram scale`.");
+    claim({request_->file});
+    const Image& mgy = measured.image;
+    StagedFiles files;
+    files.reserve(request_->file, mgy.bytes.size());
+    rt_writer().write_dose(files, request_->file,
+                           Image::of_floats(mgy.size, mgy.to_world, mgy.values<float>(), 1e-3));
+    return files.commit();
+  }
+
+  ImageRequest image_request() const {
+    if (part_ == "image") return usual_image(study_.project);
+    if (part_ == "signal" && !study_.is_scaled()) throw lacking("signal", "an exposure.scale");
+    if (part_ == "corrected" && study_.project.detector.correction == Correction::none)
+      throw lacking("corrected image", "a detector.correction");
+    if (part_ == "signal" || part_ == "corrected")
+      return {kAllClasses, part_ == "signal" ? ImageQuantity::signal : ImageQuantity::corrected};
+    return {std::ranges::find(kImageChannels, part_, &ImageChannel::name)->classes};
+  }
+
+  Files write_projections() const {
+    const ImageRequest image = image_request();
+    ViewRange views = result_->views();
+    if (const std::optional<std::uint32_t> view = request_->view) {
+      if (*view < views.first || *view >= views.end)
+        throw InputError::at_key("--view", fmt::format("The result has views {} to {}. Give one of them.",
+                                                       views.first, views.end - 1));
+      views = {*view, *view + 1};
+    }
+    if (kind_named(request_->file) != FileKind::dicom)
+      return write_volume(projection_image(*result_, study_, image, views));
+
+    Files names;
+    for (std::uint32_t view = views.first; view < views.end; ++view)
+      names.push_back(views.count() == 1
+                          ? request_->file
+                          : request_->file.parent_path() /
+                                fmt::format("{}_{:04}.dcm", request_->file.stem().string(), view));
+    claim(names);
+    const dicom::RtWriter writer = rt_writer();
+    const Project& project = study_.project;
+    const bool is_attenuation =
+        image.quantity == ImageQuantity::corrected && project.detector.correction == Correction::log;
+    StagedFiles files;
+    files.reserve(request_->file, 2 * names.size() * project.detector.pixels[0] * project.detector.pixels[1]);
+    for (std::uint32_t view = views.first; view < views.end; ++view) {
+      Measured measured = projection_image(*result_, study_, image, {view, view + 1});
+      writer.write_projection(
+          files, names[view - views.first],
+          {std::move(measured.image), frame().from_world.point(result_->view(view).source),
+           frame().from_world.point(to_vec3(project.scan.isocenter_mm)), view, measured.unit,
+           is_attenuation});
+    }
+    return files.commit();
+  }
+
+  const StoredResult* result_;
+  const ExportRequest* request_;
+  FinishedStudy study_;
+  std::string part_;
+};
+
+}  // namespace
+
+std::vector<std::string> exportable_parts() {
+  std::vector<std::string> parts(kGridParts.begin(), kGridParts.end());
+  parts.insert(parts.end(), kSignals.begin(), kSignals.end());
+  for (const ImageChannel& channel : kImageChannels) parts.emplace_back(channel.name);
+  for (const TablePart& table : kTables) parts.emplace_back(table.name);
+  return parts;
+}
+
+std::vector<fs::path> export_result(const StoredResult& result, const ExportRequest& request) {
+  return Exporter(result, request).write();
+}
+
+}  // namespace skiagram

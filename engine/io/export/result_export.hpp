@@ -1,0 +1,27 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/io/stored_result.hpp"
+
+namespace skiagram {
+
+struct ExportRequest {
+  std::filesystem::path file;  // its ending says the format
+  std::string part;            // one of exportable_parts; empty takes the usual one for the format
+  std::optional<std::uint32_t> view;
+  std::filesystem::path other_sex;  // a result, for the effective dose
+  bool may_replace = false;
+};
+
+std::vector<std::string> exportable_parts();
+
+// Scaled as the result is, and in the coordinates of its imported image if it has one. Returns the files
+// written. Throws InputError and RunError.
+std::vector<std::filesystem::path> export_result(const StoredResult& result, const ExportRequest& request);
+
+}  // namespace skiagram

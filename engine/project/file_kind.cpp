@@ -1,0 +1,56 @@
+#include "engine/project/file_kind.hpp"
+
+#include <array>
+#include <fstream>
+#include <map>
+
+#include "engine/core/text.hpp"
+
+namespace skiagram {
+namespace fs = std::filesystem;
+
+std::string ending_of(const fs::path& file) {
+  const std::string ending = lower_case(file.extension().string());
+  return ending == ".gz" ? lower_case(file.stem().extension().string()) : ending;
+}
+
+FileKind kind_named(const fs::path& file) {
+  using enum FileKind;
+  static const std::map<std::string, FileKind> kinds{
+      {".toml", project}, {".in", deck},   {".h5", result},        {".nii", nifti},
+      {".nrrd", nrrd},    {".nhdr", nrrd}, {".mhd", metaimage},    {".mha", metaimage},
+      {".tif", tiff},     {".tiff", tiff}, {".vtk", vtk},          {".vti", vtk},
+      {".dcm", dicom},    {".raw", raw},   {".vox", mcgpu_voxels}, {".voxels", painted_voxels},
+      {".stl", mesh},     {".obj", mesh},  {".ply", mesh},         {".csv", table},
+      {".pdf", report}};
+  const std::string name = lower_case(file.filename().string());
+  if (name.starts_with("am.dat") || name.starts_with("af.dat")) return icrp110;
+  const auto found = kinds.find(ending_of(file));
+  return found == kinds.end() ? unknown : found->second;
+}
+
+FileKind kind_of(const fs::path& path) {
+  std::error_code ignored;
+  if (fs::is_directory(path, ignored)) {
+    bool has_tiff = false;
+    for (const fs::directory_entry& entry : fs::directory_iterator(path, ignored)) {
+      has_tiff = has_tiff || kind_named(entry.path()) == FileKind::tiff;
+      if (entry.is_regular_file(ignored) && looks_like_dicom(entry.path())) return FileKind::dicom;
+    }
+    return has_tiff ? FileKind::tiff : FileKind::dicom;
+  }
+  const FileKind kind = kind_named(path);
+  return kind == FileKind::unknown && looks_like_dicom(path) ? FileKind::dicom : kind;
+}
+
+bool looks_like_dicom(const fs::path& file) {
+  std::array<char, 132> bytes{};
+  std::ifstream(file, std::ios::binary).read(bytes.data(), bytes.size());
+  const std::string_view start(bytes.data(), bytes.size());
+  // Old files have no preamble, and begin with one of the first tags of group 8.
+  using namespace std::string_view_literals;
+  return start.ends_with("DICM") || start.starts_with("\x08\0\0\0\x04\0\0\0"sv) ||
+         start.starts_with("\x08\0\x05\0"sv) || start.starts_with("\x08\0\x08\0"sv);
+}
+
+}  // namespace skiagram
