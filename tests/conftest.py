@@ -1,8 +1,12 @@
+import gzip
 import json
 import os
+import shutil
 import subprocess
+import tarfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 from support.decks import REFERENCE, make_scenes
 
@@ -29,6 +33,13 @@ class Program:
         return json.loads(self(*arguments, "--json", status=status).stdout)
 
 
+def reference_folder(name):
+    if not (REFERENCE / name).is_dir():
+        assert "CI" not in os.environ, "CI needs the files in SKIAGRAM_REFERENCE_DIR"
+        pytest.skip("SKIAGRAM_REFERENCE_DIR does not hold the reference files")
+    return (REFERENCE / name).resolve()
+
+
 @pytest.fixture
 def skiagram(tmp_path):
     return Program(tmp_path)
@@ -42,11 +53,37 @@ def examples():
 @pytest.fixture(scope="session")
 def scenes(tmp_path_factory):
     """Gives the path of a benchmark deck, written on first use."""
-    if not (REFERENCE / "benchmarks").is_dir():
-        assert "CI" not in os.environ, "CI needs the files in SKIAGRAM_REFERENCE_DIR"
-        pytest.skip("SKIAGRAM_REFERENCE_DIR does not hold the reference files")
+    reference_folder("benchmarks")
     folder = Path(os.environ.get("SKIAGRAM_SCENES") or tmp_path_factory.mktemp("scenes with spaces"))
     yield lambda name: make_scenes(folder, [name])[0]
     if "SKIAGRAM_SCENES" not in os.environ:
         for voxels in [*folder.glob("*.vox"), *folder.glob("*.raw")]:
             voxels.unlink()
+
+
+@pytest.fixture(scope="session")
+def phantoms():
+    return reference_folder("reference/phantoms")
+
+
+@pytest.fixture(scope="session")
+def dicom_samples(phantoms, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("samples")
+    with tarfile.open(phantoms / "dicom.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return folder / "dicom"
+
+
+@pytest.fixture(scope="session")
+def reference_adults(phantoms, tmp_path_factory):
+    """A folder as ICRP supplies it, with the voxels as text, 16 to a line."""
+    folder = tmp_path_factory.mktemp("icrp110")
+    for table in (phantoms / "icrp110").glob("*.dat"):
+        shutil.copy(table, folder)
+    words = np.array([f"{number:4}" for number in range(256)], "S4")
+    for name in ["AM", "AF"]:
+        text = words[
+            np.frombuffer(gzip.decompress((phantoms / f"icrp110/{name}.raw.gz").read_bytes()), np.uint8)
+        ].tobytes()
+        (folder / f"{name}.dat").write_bytes(b"\r\n".join(text[i : i + 64] for i in range(0, len(text), 64)))
+    return folder

@@ -49,7 +49,7 @@ nlohmann::ordered_json to_json(const Problem& problem) {
 }
 
 Study open_with_settings(const Options& options) {
-  if (const FileKind kind = kind_of(options.file); kind >= FileKind::nifti && kind <= FileKind::mesh)
+  if (holds_a_body(kind_of(options.file)))
     throw InputError::in_file(
         options.file, 0,
         "This is a volume or a mesh, and not a project. Make one of it with `skiagram convert`.");

@@ -16,7 +16,7 @@ class Facts {
   template <class T>
   void add(const char* key, const char* label, const T& value, const std::string& text) {
     reply.json[key] = value;
-    reply.text += fmt::format("{:<18}{}\n", label, text);
+    reply.text += fmt::format("{:<20}{}\n", label, text);
   }
   void add(const char* key, const char* label, double value) {
     add(key, label, value, fmt::format("{:.12g}", value));
@@ -89,6 +89,11 @@ void describe_mesh(const Body& body, Facts& facts) {
   facts.add("closed", "Closed", mesh.is_closed(), mesh.is_closed() ? "yes" : "no");
   facts.add("volume", "Volume", mesh.is_closed() ? nlohmann::ordered_json(mesh.volume()) : nullptr,
             mesh.is_closed() ? fmt::format("{:.6g}", mesh.volume()) : "none");
+  if (mesh.is_closed() && std::abs(mesh.volume_as_wound() / mesh.volume() - 1) > 1e-3) {
+    facts.add("volume_as_wound", "As the file has it", mesh.volume_as_wound(),
+              fmt::format("{:.6g}; some faces point the wrong way or shells cross, which was mended",
+                          mesh.volume_as_wound()));
+  }
   if (const std::string fault = fault_of(mesh); !fault.empty()) {
     facts.reply.json["problem"] = fault;
     facts.reply.text += fault + '\n';

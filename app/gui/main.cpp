@@ -6,6 +6,8 @@
 #include <QTimer>
 
 #include "engine/io/project_file.hpp"
+#include "engine/project/file_kind.hpp"
+#include "engine/run/imported_project.hpp"
 #include "ui/image/image_panel.hpp"
 #include "ui/model/edits.hpp"
 #include "ui/support/long_task.hpp"
@@ -53,8 +55,10 @@ int start() {
   arguments.setApplicationDescription("Skiagram's window.");
   arguments.addHelpOption();
   arguments.addVersionOption();
-  arguments.addPositionalArgument(
-      "PROJECT", "A project (.toml), an MC-GPU deck or a result (.h5); by default an example.", "[PROJECT]");
+  arguments.addPositionalArgument("PROJECT",
+                                  "A project (.toml), an MC-GPU deck, a result (.h5), a DICOM folder, a "
+                                  "volume or a mesh; by default an example.",
+                                  "[PROJECT]");
   arguments.addOptions(
       {{"screenshot", "Run to the end, save the window, and exit.", "FILE.png"},
        {"set", "Change a field, such as source.energy_kev=80; may be repeated.", "KEY=VALUE"},
@@ -68,10 +72,24 @@ int start() {
   window.show();
   const QString file = arguments.positionalArguments().value(0);
   OpenedFile opened{{.project = new_project()}, nullptr};
+  const bool is_body = !file.isEmpty() && holds_a_body(kind_of(to_path(file)));
+  if (is_body && !takes_screenshot && !arguments.isSet("set")) {
+    window.document().load(opened.study);
+    window.files().open(file);
+    return QApplication::exec();
+  }
   try {
-    opened = file.isEmpty()
-                 ? OpenedFile{open_example("chest"), nullptr}
-                 : open_any(std::filesystem::absolute(to_path(file)), std::filesystem::current_path());
+    if (is_body) {
+      // Nobody is there to ask.
+      const Body body = body_for(to_path(file));
+      const auto loaded = window.simulation().body_files()->load(body);
+      window.simulation().hold(loaded);
+      opened.study.project = radiograph_of(body, *loaded);
+    } else {
+      opened = file.isEmpty()
+                   ? OpenedFile{open_example("chest"), nullptr}
+                   : open_any(std::filesystem::absolute(to_path(file)), std::filesystem::current_path());
+    }
     std::vector<std::string> settings;
     for (const QString& setting : arguments.values("set")) settings.push_back(setting.toStdString());
     if (!settings.empty()) opened.stored.reset();

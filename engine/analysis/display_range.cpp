@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <numeric>
 #include <vector>
@@ -29,6 +30,11 @@ DisplayRange display_range(std::span<const float> values) {
   };
   const float high = quantile(0.997);
   return {std::min(quantile(0.01), 0.5F * high), high};
+}
+
+double round_step(double range) {
+  const double decade = std::pow(10, std::floor(std::log10(range / 4)));
+  return decade * (range / decade > 20 ? 5 : (range / decade > 8 ? 2 : 1));
 }
 
 float reference_dose(std::span<const float> doses, std::span<const float> masses) {

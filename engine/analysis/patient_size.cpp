@@ -35,12 +35,7 @@ class WaterEquivalence {
     const auto [piece, matter] = scene_->geometry->find(point);
     if (matter.region == Matter::kSurroundings || scene_->inventory.body_of_piece[piece] != body_) return 0;
     if (!to_ct_) return matter.density * per_density_[matter.material];
-    const VoxelVolume& ct = *piece_->volume;
-    return std::max(1 + ct.palette[ct.codes()[flat_index(
-                                       clamped_indices(to_ct_->point(point).as<float>(), ct.size), ct.size)]]
-                                .ct_number /
-                            1000.0,
-                    0.0);
+    return std::max(1 + piece_->volume->kind_at(to_ct_->point(point)).ct_number / 1000.0, 0.0);
   }
 
  private:

@@ -76,7 +76,7 @@ Picture skin_picture(const SkinDose& skin, Vec3 from) {
     page.include(Bounds::around(to_page.point(point.place.as<double>()), half));
   if (page.empty()) return {};
   const double pixel_mm = std::max(std::min(half.x, half.y), std::max(page.size().x, page.size().y) / 1500);
-  Picture picture = blank(page, pixel_mm, rgb_of(0x14161b));
+  Picture picture = blank(page, pixel_mm, rgb_of(0x101216));
   std::vector<double> nearest(picture.pixels.size(), -INFINITY);
   for (std::size_t i = 0; i < skin.points.size(); ++i) {
     const Vec3 at = to_page.point(skin.points[i].place.as<double>()) - page.low;

@@ -24,6 +24,14 @@ std::vector<std::uint8_t> radiograph_greys(std::span<const float> signal);
 Picture dose_slice(const EstimateGrid& mgy, std::span<const float> masses_g, const Frame& to_world,
                    float reference_mgy, int axis, Vec3 through);
 
+struct SkinSide {
+  const char* name;
+  Vec3 from;
+};
+
+inline constexpr std::array<SkinSide, 4> kSkinSides{
+    {{"Back", {0, 1, 0}}, {"Right", {-1, 0, 0}}, {"Front", {0, -1, 0}}, {"Left", {1, 0, 0}}}};
+
 // The skin as it looks from far away in a direction, with the head up.
 Picture skin_picture(const SkinDose& skin, Vec3 from);
 

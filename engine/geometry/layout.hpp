@@ -32,6 +32,11 @@ struct Piece {
     return to_world * Frame::translation({-1, -1, -1}) *
            Frame::scaling(Vec3{2, 2, 2} / volume->size.as<double>());
   }
+
+  // Of the voxel nearest to a point of the world.
+  const VoxelVolume::Kind& kind_at(Vec3 world) const {
+    return volume->kind_at(voxels_to_world().inverse().point(world));
+  }
 };
 
 // The whole scene as geometry sees it. Later pieces override earlier ones.

@@ -41,6 +41,8 @@ bool surrounds(const Bounds& outer, const Bounds& inner) {
 Mesh::Mesh(const Faces& given) : given_triangles_(given.faces.size()) {
   for (const Face& face : given.faces) {
     for (const std::uint32_t corner : face) bounds_.include({given.corners[corner], given.corners[corner]});
+    volume_as_wound_ +=
+        dot(given.corners[face[0]], cross(given.corners[face[1]], given.corners[face[2]])) / 6;
   }
   const JoinedFaces surface = joined(given, cube_to_file().inverse());
   shells_ = surface.shells;

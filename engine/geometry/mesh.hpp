@@ -37,6 +37,9 @@ class Mesh {
   const std::vector<Opening>& openings() const { return openings_; }  // the largest first
 
   // The rest needs a closed mesh.
+  // By the divergence theorem on the faces as the file winds them, which is the volume only if it does so
+  // rightly.
+  double volume_as_wound() const { return volume_as_wound_; }
   double cube_volume() const { return cube_volume_; }
   double volume() const { return cube_volume_ * cube_to_file().determinant(); }
 
@@ -61,6 +64,7 @@ class Mesh {
   std::vector<std::array<Vec3f, 2>> open_edges_;
   std::vector<Opening> openings_;
   double cube_volume_ = 0;
+  double volume_as_wound_ = 0;
 };
 
 }  // namespace skiagram

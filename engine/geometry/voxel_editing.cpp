@@ -137,13 +137,13 @@ VoxelVolume filled(const Piece& piece, const Slab& slab, Vec3 seed, std::uint32_
   return canvas.take();
 }
 
-VoxelVolume thresholded(const Piece& piece, double low_g_cm3, double high_g_cm3, std::uint32_t label) {
+VoxelVolume thresholded(const Piece& piece, const VoxelVolume& source, std::span<const float> values,
+                        double low, double high, std::uint32_t label) {
   Canvas canvas(piece, label);
-  const VoxelCodes codes = piece.volume->codes();
+  const VoxelCodes codes = source.codes();
   for (std::uint64_t voxel = 0; voxel < element_count(piece.volume->size); ++voxel) {
-    const float density = piece.matter[codes[voxel]].density;
-    if (density >= static_cast<float>(low_g_cm3) && density <= static_cast<float>(high_g_cm3))
-      canvas.mark(voxel);
+    const float value = values[codes[voxel]];
+    if (value >= static_cast<float>(low) && value <= static_cast<float>(high)) canvas.mark(voxel);
   }
   return canvas.take();
 }
@@ -151,13 +151,16 @@ VoxelVolume thresholded(const Piece& piece, double low_g_cm3, double high_g_cm3,
 std::optional<Cropped> cropped(const Piece& piece, const Bounds& keep) {
   const VoxelVolume& old = *piece.volume;
   const auto [first, end] = voxels_in(piece, keep, 0);
-  VoxelVolume volume{end - first, old.spacing_mm, old.palette, {}};
+  VoxelVolume volume{end - first, old.spacing_mm, old.palette, {}, old.place};
   if (element_count(volume.size) == 0) return std::nullopt;
   volume.bytes.resize(element_count(volume.size) * (old.wide() ? 2 : 1));
   for_each_index({}, volume.size, [&](Index3 at) {
     volume.set_code(flat_index(at, volume.size), old.codes()[flat_index(first + at, old.size)]);
   });
   volume.count_voxels();
+  if (volume.place)
+    volume.place->frame.origin =
+        volume.place->frame.point(((first + end).as<double>() - old.size.as<double>()) * old.spacing_mm / 2);
   return Cropped{std::move(volume), piece.voxels_to_world().point((first + end).as<double>() / 2)};
 }
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "engine/geometry/geometry.hpp"
@@ -25,8 +26,10 @@ VoxelVolume painted(const Piece& piece, const Slab& slab, const std::vector<Vec3
 // Labels the slab's voxels that are joined to the one at `seed` and share its label.
 VoxelVolume filled(const Piece& piece, const Slab& slab, Vec3 seed, std::uint32_t label);
 
-// Labels all voxels whose density is in a range.
-VoxelVolume thresholded(const Piece& piece, double low_g_cm3, double high_g_cm3, std::uint32_t label);
+// Labels all voxels whose value is in a range. `values` go with the codes of `source`, which is the piece's
+// own volume or another on the same voxels.
+VoxelVolume thresholded(const Piece& piece, const VoxelVolume& source, std::span<const float> values,
+                        double low, double high, std::uint32_t label);
 
 struct Cropped {
   VoxelVolume volume;

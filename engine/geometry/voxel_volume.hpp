@@ -57,6 +57,12 @@ struct VoxelVolume {
     if (wide()) bytes[2 * voxel + 1] = static_cast<std::uint8_t>(code >> 8);
   }
 
+  // Of the voxel nearest to a point in voxel coordinates.
+  const Kind& kind_at(Vec3 at) const {
+    for (int axis = 0; axis < 3; ++axis) at[axis] = std::clamp(at[axis], 0.0, size[axis] - 0.5);
+    return palette[codes()[flat_index(at.as<std::uint32_t>(), size)]];
+  }
+
   bool wide() const { return palette.size() > 256; }
   VoxelCodes codes() const { return {bytes.data(), wide()}; }
   Vec3 extent_mm() const { return size.as<double>() * spacing_mm; }

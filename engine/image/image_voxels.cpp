@@ -148,6 +148,15 @@ VoxelVolume with_labels(const VoxelVolume& ct, const Image& labels) {
   return volume;
 }
 
+VoxelVolume labels_alone(const VoxelVolume& ct) {
+  Image labels = labels_of(ct);
+  labels.to_world = {};
+  VoxelVolume volume = label_volume(std::move(labels));
+  volume.spacing_mm = ct.spacing_mm;
+  volume.place = ct.place;
+  return volume;
+}
+
 Frame voxels_to_file(const VoxelVolume& volume) {
   return (volume.place ? volume.place->frame : Frame{}) * Frame::translation(-volume.extent_mm() / 2) *
          Frame::scaling(volume.spacing_mm);

@@ -17,6 +17,9 @@ VoxelVolume ct_volume(Image image);
 // many for two bytes, neighbouring CT numbers take their mean.
 VoxelVolume with_labels(const VoxelVolume& ct, const Image& labels);
 
+// A CT's labels on its own voxels, to be painted.
+VoxelVolume labels_alone(const VoxelVolume& ct);
+
 // Each in the coordinates of the volume's file, or else centred on the origin.
 Frame voxels_to_file(const VoxelVolume& volume);
 Image labels_of(const VoxelVolume& volume);

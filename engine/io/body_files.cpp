@@ -67,8 +67,7 @@ LoadedBody read_files(const Body& body, const ReadWatcher& watcher) {
   if (body.shape == BodyShape::icrp110) return read_icrp110(body.file, watcher);
   if (body.shape == BodyShape::mesh) {
     const auto mesh = std::make_shared<Mesh>(read_mesh(body.file, watcher));
-    if (std::string fault = fault_of(*mesh); !fault.empty())
-      throw InputError::in_file(body.file, 0, std::move(fault));
+    if (!fault_of(*mesh).empty()) throw OpenMesh(body.file, mesh);
     return {.mesh = mesh};
   }
   if (body.voxel_format() == VoxelFormat::painted) return {shared(read_painted_voxels(body.file, watcher))};

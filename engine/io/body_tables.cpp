@@ -12,7 +12,7 @@ namespace {
 
 // Empty cells give 0.
 std::vector<double> densities_in(const NumberTable& table, std::size_t column, bool may_have_gaps) {
-  const std::string& heading = table.headings().empty() ? "" : table.headings()[column];
+  const std::string heading = table.headings().empty() ? "" : table.headings()[column];
   if (has_word(heading, "electron") || has_word(heading, "relative") || has_word(heading, "kg"))
     throw table.error_in_header(
         fmt::format("The column {} must give the mass density in g/cm3. Convert it.", heading));

@@ -40,6 +40,10 @@ inline bool is_image(FileKind kind) {
   return kind >= FileKind::nifti && kind <= FileKind::dicom;
 }
 
+inline bool holds_a_body(FileKind kind) {
+  return kind >= FileKind::nifti && kind <= FileKind::mesh;
+}
+
 // By the first bytes.
 bool looks_like_dicom(const std::filesystem::path& file);
 

@@ -12,3 +12,6 @@ set_tests_properties(window PROPERTIES SKIP_RETURN_CODE 77)
 
 add_executable(window-latency ../benchmarks/window_latency.cpp)
 target_link_libraries(window-latency PRIVATE skiagram_ui Qt6::Test)
+
+add_executable(window-first-image ../benchmarks/window_first_image.cpp)
+target_link_libraries(window-first-image PRIVATE skiagram_ui Qt6::Test)

@@ -144,14 +144,30 @@ void Window::when_dialog_opens(const std::function<void(QWidget*)>& act) {
   });
 }
 
+void Window::choose_file(QWidget* dialog, const std::filesystem::path& file) {
+  auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
+  // Pasted, since typing would race with the dialog's completion.
+  for (QAbstractItemView* files : dialog->findChildren<QAbstractItemView*>()) files->clearSelection();
+  name->setText(qt(file.string()));
+  QTest::keyClick(name, Qt::Key_Return);
+}
+
 void Window::answer_file_dialog(const std::filesystem::path& file) {
-  when_dialog_opens([file](QWidget* dialog) {
-    auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
-    // Pasted, since typing would race with the dialog's completion.
-    for (QAbstractItemView* files : dialog->findChildren<QAbstractItemView*>()) files->clearSelection();
-    name->setText(qt(file.string()));
-    QTest::keyClick(name, Qt::Key_Return);
-  });
+  when_dialog_opens([file](QWidget* dialog) { choose_file(dialog, file); });
+}
+
+void Window::save_picture(QWidget* view, const std::string& name) {
+  const QString pictures = qEnvironmentVariable("SKIAGRAM_PICTURES");
+  if (pictures.isEmpty()) return;
+  QTest::qWait(300);
+  EXPECT_TRUE(view->grab().save(pictures + "/" + qt(name) + ".png"));
+}
+
+void Window::keep_with_pictures(const std::filesystem::path& file) {
+  const std::filesystem::path pictures = to_path(qEnvironmentVariable("SKIAGRAM_PICTURES"));
+  if (!pictures.empty())
+    std::filesystem::copy_file(file, pictures / file.filename(),
+                               std::filesystem::copy_options::overwrite_existing);
 }
 
 std::vector<float> Window::fresh_image() {

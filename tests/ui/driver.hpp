@@ -36,7 +36,12 @@ class Window : public testing::Test {
 
   // Acts on the next modal dialog, once it is open.
   static void when_dialog_opens(const std::function<void(QWidget*)>& act);
+  static void choose_file(QWidget* dialog, const std::filesystem::path& file);
   static void answer_file_dialog(const std::filesystem::path& file);
+
+  // These write into the folder that SKIAGRAM_PICTURES names, if it is set.
+  static void save_picture(QWidget* view, const std::string& name);
+  static void keep_with_pictures(const std::filesystem::path& file);
 
   const Project& project() { return window->document().project(); }
   Simulation& simulation() { return window->simulation(); }

@@ -19,9 +19,7 @@ class Tour : public Window {
   void look(const QString& name) {
     ASSERT_TRUE(settle());
     EXPECT_EQ(simulation().state(), RunState::finished) << name.toStdString();
-    if (pictures().isEmpty()) return;
-    QTest::qWait(300);
-    EXPECT_TRUE(window->grab().save(pictures() + "/" + name + ".png"));
+    save_picture(window.get(), name.toStdString());
   }
 
   void show_tab(const QString& name) {

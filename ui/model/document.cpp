@@ -74,7 +74,7 @@ void Document::mark_saved(const std::filesystem::path& file) {
 }
 
 void Document::note_files() {
-  for (const Body& body : project_.bodies) used_files_.insert(body.file);
+  for (const Body& body : project_.bodies) used_files_.insert({body.file, body.labels_file});
 }
 
 void Document::select(const std::string& section) {
@@ -92,6 +92,17 @@ std::optional<std::size_t> index_in(std::string_view table, const std::string& p
 
 std::optional<std::size_t> Document::selected_in(std::string_view table) const {
   return index_in(table, selection_);
+}
+
+std::optional<std::size_t> Document::chosen_body(const std::function<bool(const Body&)>& suits) const {
+  const auto fits = [&](std::size_t i) {
+    return i < project_.bodies.size() && suits(project_.bodies[i]) && !project_.bodies[i].hidden;
+  };
+  if (const auto selected = selected_in("bodies"); selected && fits(*selected)) return selected;
+  for (std::size_t i = project_.bodies.size(); i-- > 0;) {
+    if (fits(i)) return i;
+  }
+  return std::nullopt;
 }
 
 void Document::replace(const QString& name, Project next) {

@@ -58,6 +58,9 @@ class Document : public QObject {
   void select(std::string_view table, std::size_t index);
   std::optional<std::size_t> selected_in(std::string_view table) const;
 
+  // Of those that are shown and that suit, the selected body or else the topmost.
+  std::optional<std::size_t> chosen_body(const std::function<bool(const Body&)>& suits) const;
+
  Q_SIGNALS:
   void loaded();
   void changed();

@@ -52,6 +52,7 @@ void rename_material(Project& project, const std::string& old_name, const std::s
     follow(body.material);
     std::ranges::for_each(body.materials, follow);
   }
+  std::ranges::for_each(project.calibration.materials, follow);
   for (Material& material : project.materials) {
     if (material.name == name) continue;
     follow(material.contrast_agent);
@@ -123,8 +124,10 @@ void set_field(Document& document, const std::string& section, std::string_view 
     if (name != old.materials[i].name && !name.empty()) rename_material(next, old.materials[i].name, name);
   }
   for (std::size_t i = 0; i < next.bodies.size(); ++i) {
-    if (!old.dose.volume.empty() && old.dose.volume == old.bodies[i].name && section != "dose")
-      next.dose.volume = next.bodies[i].name;
+    for (std::string Dose::* body : {&Dose::volume, &Dose::skin_of}) {
+      if (!(old.dose.*body).empty() && old.dose.*body == old.bodies[i].name && section != "dose")
+        next.dose.*body = next.bodies[i].name;
+    }
   }
   keep_source_workable(old.source, next);
   document.edit("Change " + qt(field.label()).toLower(), [&](Project& project) { project = next; });

@@ -6,7 +6,8 @@ namespace skiagram::ui {
 
 Simulation::Simulation(Document& document, std::filesystem::path scratch_folder)
     : document_(&document),
-      worker_([this] { QMetaObject::invokeMethod(this, &Simulation::receive, Qt::QueuedConnection); }) {
+      worker_([this] { QMetaObject::invokeMethod(this, &Simulation::receive, Qt::QueuedConnection); },
+              body_files_) {
   orders_.scratch_folder = std::move(scratch_folder);
   connect(&document, &Document::changed, this, &Simulation::follow_edit);
   connect(&document, &Document::loaded, this, [this] {
@@ -126,6 +127,7 @@ void Simulation::receive() {
   if (news.status && news.status->revision >= first_of_document_) {
     const bool new_scene = news.status->scene != status_.scene;
     status_ = *news.status;
+    if (status_.scene && std::ranges::count(status_.scene->loaded, held_) > 0) held_.reset();
     if (new_scene) Q_EMIT scene_changed();
     Q_EMIT status_changed();
   }

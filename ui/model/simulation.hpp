@@ -41,6 +41,12 @@ class Simulation : public QObject {
     return view_range(scan()).count() > 1 && !orders_.whole_scan && !shows_saved_result();
   }
   std::future<void> save_result(const std::filesystem::path& file) { return worker_.save_result(file); }
+  std::future<void> export_result(const ExportRequest& request) { return worker_.export_result(request); }
+
+  // What is read through these is not read again by the worker, if it is held until the next scene is ready.
+  std::shared_ptr<BodyFiles> body_files() const { return body_files_; }
+  void hold(std::shared_ptr<const LoadedBody> loaded) { held_ = std::move(loaded); }
+
   Revision revision() const { return orders_.revision; }
 
   // `preparing` until the worker has caught up with the last edit.
@@ -80,6 +86,8 @@ class Simulation : public QObject {
   std::optional<FileProgress> reading_;
   std::shared_ptr<const ImageSnapshot> image_;
   std::shared_ptr<const DoseSnapshot> dose_;
+  std::shared_ptr<BodyFiles> body_files_ = std::make_shared<BodyFiles>();
+  std::shared_ptr<const LoadedBody> held_;
   Worker worker_;
 };
 

@@ -41,7 +41,9 @@ struct DoseSnapshot {
   Frame to_world;           // from its voxel coordinates
   float reference_mgy = 0;  // a high dose that is not set by noise
   std::vector<MeterReading> meters;
+  std::optional<SkinDose> skin;
   std::vector<Figure> exposure;
+  std::vector<Figure> patient;
   bool is_per_photon = true;  // otherwise doses and meters are for the project's exposure
 
   const char* per() const { return is_per_photon ? " per photon" : ""; }

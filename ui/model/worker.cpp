@@ -1,10 +1,13 @@
 #include "ui/model/worker.hpp"
 
+#include <QString>
 #include <algorithm>
 #include <utility>
 
 #include "engine/io/hdf5_result.hpp"
+#include "engine/io/staged_files.hpp"
 #include "engine/photon/detector/signal.hpp"
+#include "engine/project/file_kind.hpp"
 #include "engine/project/validate.hpp"
 #include "engine/run/exposure.hpp"
 #include "engine/run/scene_checks.hpp"
@@ -31,25 +34,11 @@ std::shared_ptr<const Scene> only_one_view(const Scene& scene, std::uint32_t vie
   return preview;
 }
 
-std::string unit_of(ImageQuantity quantity, const Project& project) {
-  switch (quantity) {
-    case ImageQuantity::relative_error: return "relative standard error";
-    case ImageQuantity::over_primary: return "scatter / primary";
-    case ImageQuantity::corrected:
-      return project.detector.correction == Correction::log ? "−ln(signal / air)" : "signal / air";
-    case ImageQuantity::signal:
-    case ImageQuantity::air:
-      return signal_unit(project.sensor) +
-             (project.exposure.scale == ExposureScale::photon ? " per photon" : "");
-    default: return raw_unit(project.sensor).replace(raw_unit(project.sensor).size() - 1, 1, "² per photon");
-  }
-}
-
 }  // namespace
 
-Worker::Worker(std::function<void()> notify)
+Worker::Worker(std::function<void()> notify, std::shared_ptr<BodyFiles> files)
     : notify_(std::move(notify)),
-      preparer_(std::bind_front(&Worker::watch_reading, this)),
+      preparer_(std::bind_front(&Worker::watch_reading, this), std::move(files)),
       thread_([this](const std::stop_token& stop) { work(stop); }) {}
 
 void Worker::order(Orders orders) {
@@ -65,8 +54,26 @@ News Worker::collect() {
 }
 
 std::future<void> Worker::save_result(std::filesystem::path file) {
+  return ask([this, file = std::move(file)] { write_result(file); });
+}
+
+std::future<void> Worker::export_result(ExportRequest request) {
+  return ask([this, request = std::move(request)] {
+    StagedFiles scratch;
+    const std::filesystem::path file =
+        scratch.scratch_folder(orders_.scratch_folder / "export") / "result.h5";
+    write_result(file);
+    try {
+      skiagram::export_result(StoredResult(file), request);
+    } catch (const InputError& error) {
+      throw error.problem().file == file ? InputError::at_key("", error.problem().message) : error;
+    }
+  });
+}
+
+std::future<void> Worker::ask(std::function<void()> task) {
   const std::scoped_lock lock(mutex_);
-  waiting_task_ = std::packaged_task<void()>([this, file = std::move(file)] { write_result(file); });
+  waiting_task_ = std::packaged_task<void()>(std::move(task));
   wake_.notify_one();
   return waiting_task_.get_future();
 }
@@ -139,12 +146,12 @@ void Worker::restart() {
     status_.progress = stored_->progress();
     status_.relative_error = stored_->relative_error();
     status_.scene.reset();
-    show_stored(nullptr);
+    show_stored();
   }
   since_preparing_ = {};
   status_.scene = preparer_.prepare(*orders_.project);
   checked_ = false;
-  if (stored_) return show_stored(status_.scene.get());
+  if (stored_) return show_stored();
   if (orders_.running) begun_ = orders_.revision;
   load_solver();
 }
@@ -164,18 +171,22 @@ void Worker::rescale() {
   if (run_)
     solver_->rescale(orders_.whole_scan ? status_.scene : only_one_view(*status_.scene, solver_->view()));
   if (!run_) status_.state = RunState::finished;
-  if (!run_) show_stored(status_.scene.get());
+  if (!run_) show_stored();
 }
 
-void Worker::show_stored(const Scene* scene) {
+void Worker::show_stored() {
   publish_image();
-  const auto dose = stored_dose(orders_.revision, *stored_, *orders_.project, scene);
-  post([&](News& news) { news.dose = dose; });
+  publish_dose();
 }
 
 // An edit that still needs the file lets the reading go on, so that it does not start again.
 void Worker::watch_reading(const std::filesystem::path& file, double share) {
-  const auto needs_file = [&](const Body& body) { return body.file == file && !body.hidden; };
+  const auto needs_file = [&](const Body& body) {
+    // A header may name another file for its data.
+    return !body.hidden && (body.file == file || body.labels_file == file ||
+                            (kind_named(body.file) == FileKind::metaimage ||
+                             kind_named(body.labels_file) == FileKind::metaimage));
+  };
   {
     const std::scoped_lock lock(mutex_);
     const Orders& latest = waiting_orders_ ? *waiting_orders_ : orders_;
@@ -319,7 +330,9 @@ void Worker::publish_image() {
     solver_->develop(orders_.choice, snapshot.values);
   }
   snapshot.view = view_geometry(project, snapshot.view_number);
-  snapshot.unit = unit_of(orders_.choice.quantity, project);
+  snapshot.unit = QString::fromStdString(image_unit(project, orders_.choice.quantity))
+                      .replace("mm2", "mm²")
+                      .toStdString();
   snapshot.is_attenuation =
       orders_.choice.quantity == ImageQuantity::corrected && project.detector.correction == Correction::log;
   snapshot.equivalent_mas =
@@ -330,11 +343,23 @@ void Worker::publish_image() {
   post([&](News& news) { news.image = *free; });
 }
 
+std::shared_ptr<const SkinSurface> Worker::skin_surface() {
+  const Scene& scene = *status_.scene;
+  if (!scene.has_skin_map()) return nullptr;
+  return skin_.get({scene.geometry, scene.dose_grid, scene.project.dose},
+                   [&] { return std::make_shared<SkinSurface>(scene); });
+}
+
 void Worker::publish_dose() {
+  if (stored_) {
+    dose_job_ = {};
+    const auto dose = stored_dose(orders_.revision, *stored_, *orders_.project, status_.scene.get());
+    return post([&](News& news) { news.dose = dose; });
+  }
   // A scan's dose grows with its views.
   const double photons = solver_->scene().photons() * (orders_.whole_scan ? run_->progress().fraction : 1);
   EnergySample sample(orders_.revision, status_.scene, *solver_, photons,
-                      run_->finished() ? kMostFinalVoxels : kMostPreviewVoxels);
+                      run_->finished() ? kMostFinalVoxels : kMostPreviewVoxels, skin_surface());
   // Weighing the bodies can take a second, so it happens beside transport.
   dose_job_ = std::async(std::launch::async,
                          [this, earlier = std::move(dose_job_), sample = std::move(sample)]() mutable {

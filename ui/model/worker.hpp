@@ -9,7 +9,7 @@
 
 #include "engine/core/stopwatch.hpp"
 #include "engine/device/discovery.hpp"
-#include "engine/io/stored_result.hpp"
+#include "engine/io/export/result_export.hpp"
 #include "engine/run/preparer.hpp"
 #include "ui/model/dose_preview.hpp"
 
@@ -43,7 +43,7 @@ struct News {
 class Worker {
  public:
   // `notify` is called from another thread when there is news.
-  explicit Worker(std::function<void()> notify);
+  Worker(std::function<void()> notify, std::shared_ptr<BodyFiles> files);
 
   void order(Orders orders);
   News collect();
@@ -53,14 +53,17 @@ class Worker {
 
   // Of the histories so far. The future holds any failure.
   std::future<void> save_result(std::filesystem::path file);
+  std::future<void> export_result(ExportRequest request);
 
  private:
+  std::future<void> ask(std::function<void()> task);
+  std::shared_ptr<const SkinSurface> skin_surface();
   void work(const std::stop_token& stop);
   bool has_batches() const { return orders_.running && run_ && !run_->finished() && !has_bad_scale_; }
   void follow(Orders next);
   void restart();
   void rescale();
-  void show_stored(const Scene* scene);
+  void show_stored();
   void watch_reading(const std::filesystem::path& file, double share);
   void load_solver();
   void advance();
@@ -101,6 +104,7 @@ class Worker {
   Stopwatch since_restart_;
   double next_image_seconds_ = 0;
   double next_dose_seconds_ = 0;
+  Memo<std::tuple<std::shared_ptr<const Geometry>, std::optional<DoseGrid>, Dose>, SkinSurface> skin_;
   DosePreview dose_preview_;
   std::future<void> dose_job_;
   std::jthread thread_;

@@ -7,7 +7,6 @@
 #include <QHBoxLayout>
 #include <QLineEdit>
 #include <QPlainTextEdit>
-#include <QPushButton>
 #include <QToolButton>
 
 #include "engine/core/errors.hpp"
@@ -60,47 +59,6 @@ class ChoiceEditor final : public FieldEditor {
 
  private:
   QComboBox* box_ = new QComboBox;
-};
-
-// A material for each label of a volume.
-class LabelsEditor final : public FieldEditor {
- public:
-  explicit LabelsEditor(QStringList choices) : choices_(std::move(choices)) {
-    rows_->setContentsMargins({});
-    rows_->setSpacing(3);
-    auto* add = new QPushButton(icon("add"), "Add a Label");
-    rows_->addWidget(add);
-    connect(add, &QPushButton::clicked, this, [this] { set(names_.size(), "water"); });
-  }
-
-  bool wide() const override { return true; }
-
-  void show_value(const Value& value) override {
-    names_ = std::get<Names>(value);
-    while (editors_.size() < names_.size()) {
-      const std::size_t label = editors_.size();
-      rows_->insertWidget(static_cast<int>(label), editors_.emplace_back(new ChoiceEditor(choices_, true)));
-      connect(editors_.back(), &FieldEditor::edited, this,
-              [this, label](const Value& name) { set(label, std::get<std::string>(name)); });
-    }
-    for (std::size_t label = 0; label < editors_.size(); ++label) {
-      editors_[label]->setVisible(label < names_.size());
-      if (label < names_.size()) editors_[label]->show_value(names_[label]);
-    }
-  }
-
- private:
-  void set(std::size_t label, const std::string& name) {
-    Names names = names_;
-    names.resize(std::max(names.size(), label + 1));
-    names[label] = name;
-    Q_EMIT edited(names);
-  }
-
-  QStringList choices_;
-  Names names_;
-  QVBoxLayout* rows_ = new QVBoxLayout(this);
-  std::vector<FieldEditor*> editors_;
 };
 
 // Text, file names, and lists as the project file writes them.
@@ -228,7 +186,6 @@ QStringList material_names(const Project& project) {
 }
 
 FieldEditor* FieldEditor::create(const Field& field, const Project& project) {
-  if (field.type == FieldType::materials) return new LabelsEditor(material_names(project));
   if (field.type == FieldType::flag) return new FlagEditor;
   if (field.is_long) return new LongTextEditor;
   if (field.type == FieldType::material) return new ChoiceEditor(material_names(project), true);

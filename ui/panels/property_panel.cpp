@@ -3,6 +3,7 @@
 #include <utility>
 
 #include <QFormLayout>
+#include <QPushButton>
 
 #include "engine/project/schema.hpp"
 #include "ui/model/edits.hpp"
@@ -23,6 +24,12 @@ QString title_of(const Section& section) {
       {"", "Study"}, {"bodies", "Body"}, {"materials", "Material"}, {"meters", "Meter"}};
   const QString table = qt(section.table);
   return titles.contains(section.table) ? titles.at(section.table) : table.left(1).toUpper() + table.mid(1);
+}
+
+// A body's lists by label have a table of their own.
+bool is_shown(const Section& section, const Field& field) {
+  return field.applies && !(section.table == "bodies" && (field.key == "organs" || field.key == "materials" ||
+                                                          field.key == "densities_g_cm3"));
 }
 
 }  // namespace
@@ -58,7 +65,7 @@ void PropertyPanel::refresh() {
     layout += section.table == "materials" ? "" : material.name + '\n';
   if (std::exchange(layout_, layout) != layout) rebuild(section);
   for (const Field& field : section.fields) {
-    if (field.applies) editors_.find(field.key)->second->show_value(field.get());
+    if (is_shown(section, field)) editors_.find(field.key)->second->show_value(field.get());
   }
   rejection_->hide();
 }
@@ -75,7 +82,15 @@ void PropertyPanel::rebuild(const Section& section) {
   form->addRow(wrapped(title_of(section), "title"));
   form->addRow(wrapped(qt(section.help), "hint"));
   for (const Field& field : section.fields) {
-    if (!field.applies) continue;
+    if (field.applies && field.key == "organs") {
+      auto* labels = new QPushButton("Organs and Materials of the Labels…");
+      form->addRow(labels);
+      connect(
+          labels, &QPushButton::clicked, this,
+          [this, body = section.index] { Q_EMIT labels_wanted(static_cast<std::size_t>(body)); },
+          Qt::QueuedConnection);
+    }
+    if (!is_shown(section, field)) continue;
     FieldEditor* editor = make_editor(section, field);
     QLabel* label = plain_label(qt(field.label()) + (field.unit().empty() ? "" : ", " + qt(field.unit())));
     label->setToolTip(editor->toolTip());

@@ -11,11 +11,16 @@ namespace skiagram::ui {
 
 // A form for the selected table of the project, generated from the schema.
 class PropertyPanel : public QScrollArea {
+  Q_OBJECT
+
  public:
   explicit PropertyPanel(Document& document);
 
   // Selects the table of a key such as "bodies[2].size_mm", and puts the cursor in its field.
   void go_to(const std::string& key);
+
+ Q_SIGNALS:
+  void labels_wanted(std::size_t body);
 
  private:
   void refresh();

@@ -51,6 +51,11 @@ SceneTree::SceneTree(Document& document) : document_(&document) {
   add("Sensor", "sensor", "sensor");
   add("Scan", "scan", "scan");
   add("Exposure", "exposure", "exposure");
+  QTreeWidgetItem* calibration = add("Calibration", "calibration", "calibration");
+  connect(&document, &Document::changed, this, [calibration, &document] {
+    const bool has_ct = std::ranges::count(document.project().bodies, BodyShape::ct, &Body::shape) > 0;
+    if (calibration->isHidden() == has_ct) calibration->setHidden(!has_ct);
+  });
   add("Dose", "dose", "dose");
   add("Run", "settings", "run");
   bodies_ = add("Bodies", "body", nullptr);

@@ -76,7 +76,7 @@ void MaterialView::refresh() {
   keep_->setVisible(own.has_value());
   std::string name = own ? project.materials[*own].name : "";
   double density = 0;
-  if (body && project.bodies[*body].is_solid())
+  if (body && (project.bodies[*body].is_solid() || project.bodies[*body].shape == BodyShape::mesh))
     std::tie(name, density) = std::tie(project.bodies[*body].material, project.bodies[*body].density_g_cm3);
   const auto& scene = simulation_->status().scene;
   const double kev = scene ? scene->source->emitter(0).spectrum().mean_kev() : 70;

@@ -35,7 +35,8 @@ std::vector<Surface> solid_surfaces(std::span<const Piece> pieces, const Frame& 
   for (const Piece& piece : pieces) {
     const bool is_detail = length(piece.to_world.x) < length(whole.size()) / 40;
     groups[&look_of(piece.matter[0].density)]->AddInputData(
-        solid_mesh(piece.shape, to_body * piece.to_world, is_detail ? 8 : 40));
+        piece.mesh ? triangles_of(*piece.mesh, to_body * piece.to_world)
+                   : solid_mesh(piece.shape, to_body * piece.to_world, is_detail ? 8 : 40));
   }
   std::vector<Surface> surfaces;
   for (const auto& [look, group] : groups) {
@@ -48,7 +49,7 @@ std::vector<Surface> solid_surfaces(std::span<const Piece> pieces, const Frame& 
 }
 
 // Surfaces between kinds of matter, from a copy of the volume with about 64 samples a side.
-std::vector<Surface> voxel_surfaces(const Piece& piece) {
+std::vector<Surface> voxel_surfaces(const Piece& piece, const Frame& to_body) {
   const VoxelVolume& volume = *piece.volume;
   const Vec3 extent = Vec3{length(piece.to_world.x), length(piece.to_world.y), length(piece.to_world.z)} * 2;
   Index3 size;
@@ -65,15 +66,15 @@ std::vector<Surface> voxel_surfaces(const Piece& piece) {
       filled.at(kind)[flat_index(half / 2U, size)] += 0.125F;
   });
 
-  const Frame to_body = Frame::translation(-extent / 2) * Frame::scaling(extent / size.as<double>());
-  std::vector<Surface> surfaces{{box_edges(Frame::scaling(extent / 2)), {150, 160, 175}, 0.5}};
+  const Frame from_samples = to_body * piece.voxels_to_world() * Frame::scaling(voxels_per_sample);
+  std::vector<Surface> surfaces{{box_edges(to_body * piece.to_world), {150, 160, 175}, 0.5}};
   for (std::size_t kind = 1; kind < kLooks.size(); ++kind) {
     const bool same_as_next = kind + 1 < kLooks.size() && filled.at(kind) == filled.at(kind + 1);
-    const Mesh mesh =
-        same_as_next ? Mesh::New() : isosurface(smoothed(padded_image(filled.at(kind), size), 0.6), 0.33);
+    const Polygons mesh =
+        same_as_next ? Polygons::New() : isosurface(smoothed(padded_image(filled.at(kind), size), 0.6), 0.33);
     const Look& look = kLooks.at(kind);
     if (mesh->GetNumberOfPoints() > 0)
-      surfaces.push_back({transformed(mesh, to_body), look.colour, look.opacity * (kind < 3 ? 0.5 : 1)});
+      surfaces.push_back({transformed(mesh, from_samples), look.colour, look.opacity * (kind < 3 ? 0.5 : 1)});
   }
   return surfaces;
 }
@@ -89,18 +90,20 @@ std::vector<BodySurfaces> BodyMesher::surfaces_of(const Scene& scene) {
     const Body& body = scene.project.bodies[index];
     const auto owned = std::ranges::equal_range(owners, index);
     const std::span<const Piece> pieces = all_pieces.subspan(owned.begin() - owners.begin(), owned.size());
-    Entry entry{body, pieces.empty() ? nullptr : pieces[0].volume, {}, {}};
+    Entry entry{
+        body, pieces.empty() ? nullptr : pieces[0].volume, pieces.empty() ? nullptr : pieces[0].mesh, {}, {}};
     entry.unplaced.center_mm = entry.unplaced.rotation_deg = {};
     for (const Piece& piece : pieces)
       std::ranges::transform(piece.matter, std::back_inserter(entry.densities), &Matter::density);
 
     const Entry& old = entries_[body.name];
     if (old.surfaces && old.unplaced == entry.unplaced && old.volume == entry.volume &&
-        old.densities == entry.densities) {
+        old.mesh == entry.mesh && old.densities == entry.densities) {
       entry.surfaces = old.surfaces;
     } else {
       entry.surfaces = std::make_shared<std::vector<Surface>>(
-          entry.volume ? voxel_surfaces(pieces[0]) : solid_surfaces(pieces, placement(body).inverse()));
+          entry.volume ? voxel_surfaces(pieces[0], placement(body).inverse())
+                       : solid_surfaces(pieces, placement(body).inverse()));
     }
     all.push_back(entry.surfaces);
     kept[body.name] = std::move(entry);

@@ -21,6 +21,7 @@ class BodyMesher {
   struct Entry {
     Body unplaced;
     std::shared_ptr<const VoxelVolume> volume;
+    std::shared_ptr<const Mesh> mesh;
     std::vector<float> densities;
     BodySurfaces surfaces;
   };

@@ -130,8 +130,9 @@ double* size_field(Body& body, int axis) {
   using enum PhantomKind;
   if (body.shape == BodyShape::sphere) return &body.diameter_mm;
   if (body.is_solid()) return &body.size_mm.at(axis);
-  if (body.shape == BodyShape::voxels)
-    return body.voxel_format() == VoxelFormat::raw ? &body.spacing_mm.at(axis) : &body.stretch.at(axis);
+  if (body.has_file())
+    return body.can_be_painted() && body.voxel_format() == VoxelFormat::raw ? &body.spacing_mm.at(axis)
+                                                                            : &body.stretch.at(axis);
   if (body.phantom == chest || body.phantom == head || body.phantom == shepp_logan) return &body.scale;
   if (body.phantom == ctdi_head || body.phantom == ctdi_body) return axis == 2 ? &body.length_mm : nullptr;
   if (body.phantom == line_pairs) return nullptr;

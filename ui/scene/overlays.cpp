@@ -1,13 +1,42 @@
 #include "ui/scene/overlays.hpp"
 
+#include <vtkCellData.h>
+#include <vtkFloatArray.h>
+#include <vtkUnsignedCharArray.h>
+
 #include <algorithm>
 #include <cmath>
 
+#include "engine/io/export/skin_mesh.hpp"
 #include "engine/photon/tracks.hpp"
 #include "ui/support/colour_map.hpp"
 #include "ui/support/theme.hpp"
 
 namespace skiagram::ui {
+
+namespace {
+
+// Lit by the smoothed normals, so that the voxels' steps do not show.
+Surface skin_surface(const SkinDose& skin) {
+  const vtkNew<vtkUnsignedCharArray> colours;
+  const vtkNew<vtkFloatArray> normals;
+  colours->SetNumberOfComponents(3);
+  normals->SetNumberOfComponents(3);
+  std::vector<Outline> outlines;
+  for (const auto& [corners, number] : faces_of(skin)) {
+    const Vec3f normal = skin.points[number].normal;
+    Outline& outline = outlines.emplace_back();
+    for (const Vec3f corner : corners) outline.push_back(corner.as<double>());
+    colours->InsertNextTypedTuple(skin_colour(skin.mgy[number], skin.peak_mgy.mean).data());
+    normals->InsertNextTuple3(normal.x, normal.y, normal.z);
+  }
+  const Polygons faces = polygons(outlines);
+  faces->GetCellData()->SetScalars(colours);
+  faces->GetCellData()->SetNormals(normals);
+  return {faces, Qt::white};
+}
+
+}  // namespace
 
 QColor isodose_colour(double share) {
   return colour_at(ColourMap::heat, share + 0.2);
@@ -30,6 +59,7 @@ std::vector<Surface> track_surfaces(const std::shared_ptr<const Scene>& scene, s
 }
 
 std::vector<Surface> isodose_surfaces(const DoseSnapshot& dose) {
+  if (dose.skin) return {skin_surface(*dose.skin)};
   if (dose.reference_mgy <= 0) return {};
   // About 48 samples a side: fine grids are averaged and coarse ones repeated.
   const Index3 from = dose.mgy.size;

@@ -8,7 +8,7 @@
 
 namespace skiagram::ui {
 
-// Isodose surfaces of a smoothed copy of the dose, in world coordinates.
+// The skin map if there is one, and otherwise isodose surfaces of a smoothed copy of the dose. In the world.
 std::vector<Surface> isodose_surfaces(const DoseSnapshot& dose);
 
 QColor isodose_colour(double share);

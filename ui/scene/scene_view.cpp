@@ -225,9 +225,11 @@ void SceneView::place(const Actors& actors, const Frame& frame) {
 void SceneView::draw_legend(QPainter& painter) const {
   std::vector<std::pair<QColor, QString>> entries;
   if (const auto& dose = simulation_->dose(); dose && dose->reference_mgy > 0 && shows(Layer::dose)) {
-    for (const double share : kIsodoseShares)
-      entries.emplace_back(isodose_colour(share), qt(format_si(share * dose->reference_mgy / 1000, "Gy")) +
-                                                      (dose->is_per_photon ? "/photon" : ""));
+    const double top_mgy = dose->skin ? dose->skin->peak_mgy.mean : dose->reference_mgy;
+    for (const double share : dose->skin ? std::array{0.2, 0.6, 1.0} : kIsodoseShares)
+      entries.emplace_back(
+          dose->skin ? to_colour(skin_colour(share, 1)) : isodose_colour(share),
+          qt(format_si(share * top_mgy / 1000, "Gy")) + (dose->is_per_photon ? "/photon" : ""));
   }
   if (shows(Layer::tracks)) {
     for (const TrackStyle& style : kTrackStyles) entries.emplace_back(style.colour, style.name);

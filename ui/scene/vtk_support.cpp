@@ -1,6 +1,7 @@
 #include "ui/scene/vtk_support.hpp"
 
 #include <vtkCellArray.h>
+#include <vtkCellData.h>
 #include <vtkCubeSource.h>
 #include <vtkCylinderSource.h>
 #include <vtkFlyingEdges3D.h>
@@ -10,6 +11,7 @@
 #include <vtkPoints.h>
 #include <vtkPolyDataMapper.h>
 #include <vtkProperty.h>
+#include <vtkQuadricClustering.h>
 #include <vtkSphereSource.h>
 #include <vtkTransform.h>
 #include <vtkTransformFilter.h>
@@ -19,7 +21,7 @@
 namespace skiagram::ui {
 namespace {
 
-Mesh mesh_of(const std::vector<Outline>& outlines, void (vtkPolyData::*set_cells)(vtkCellArray*)) {
+Polygons mesh_of(const std::vector<Outline>& outlines, void (vtkPolyData::*set_cells)(vtkCellArray*)) {
   const vtkNew<vtkPoints> points;
   const vtkNew<vtkCellArray> cells;
   for (const Outline& outline : outlines) {
@@ -27,7 +29,7 @@ Mesh mesh_of(const std::vector<Outline>& outlines, void (vtkPolyData::*set_cells
     for (const Vec3 point : outline)
       cells->InsertCellPoint(points->InsertNextPoint(point.x, point.y, point.z));
   }
-  const Mesh mesh = Mesh::New();
+  const Polygons mesh = Polygons::New();
   mesh->SetPoints(points);
   (mesh.Get()->*set_cells)(cells);
   return mesh;
@@ -35,7 +37,7 @@ Mesh mesh_of(const std::vector<Outline>& outlines, void (vtkPolyData::*set_cells
 
 vtkSmartPointer<vtkActor> new_actor() {
   const vtkNew<vtkPolyDataMapper> mapper;
-  mapper->ScalarVisibilityOff();
+
   const auto actor = vtkSmartPointer<vtkActor>::New();
   actor->SetMapper(mapper);
   actor->GetProperty()->SetAmbient(0.3);
@@ -54,7 +56,7 @@ vtkSmartPointer<vtkMatrix4x4> to_matrix(const Frame& frame) {
 
 }  // namespace
 
-Mesh transformed(vtkDataSet* mesh, const Frame& frame) {
+Polygons transformed(vtkDataSet* mesh, const Frame& frame) {
   const vtkNew<vtkTransform> transform;
   transform->SetMatrix(to_matrix(frame));
   const vtkNew<vtkTransformFilter> filter;
@@ -64,7 +66,7 @@ Mesh transformed(vtkDataSet* mesh, const Frame& frame) {
   return filter->GetPolyDataOutput();
 }
 
-Mesh solid_mesh(Shape shape, const Frame& frame, int facets) {
+Polygons solid_mesh(Shape shape, const Frame& frame, int facets) {
   if (shape == Shape::box) {
     const vtkNew<vtkCubeSource> cube;
     cube->SetBounds(-1, 1, -1, 1, -1, 1);
@@ -87,14 +89,32 @@ Mesh solid_mesh(Shape shape, const Frame& frame, int facets) {
   return transformed(sphere->GetOutput(), frame);
 }
 
-Mesh polylines(const std::vector<Outline>& lines) {
+Polygons polylines(const std::vector<Outline>& lines) {
   return mesh_of(lines, &vtkPolyData::SetLines);
 }
-Mesh polygons(const std::vector<Outline>& faces) {
+Polygons polygons(const std::vector<Outline>& faces) {
   return mesh_of(faces, &vtkPolyData::SetPolys);
 }
 
-Mesh box_edges(const Frame& frame) {
+Polygons triangles_of(const Mesh& mesh, const Frame& frame) {
+  constexpr std::size_t kMostTriangles = 200'000;
+  const vtkNew<vtkPoints> points;
+  const vtkNew<vtkCellArray> cells;
+  for (const auto& [a, b, c] : mesh.triangles())
+    cells->InsertNextCell({points->InsertNextPoint(a.x, a.y, a.z), points->InsertNextPoint(b.x, b.y, b.z),
+                           points->InsertNextPoint(c.x, c.y, c.z)});
+  const vtkNew<vtkPolyData> whole;
+  whole->SetPoints(points);
+  whole->SetPolys(cells);
+  if (mesh.triangles().size() <= kMostTriangles) return transformed(whole, frame);
+  const vtkNew<vtkQuadricClustering> simplified;
+  simplified->SetInputData(whole);
+  simplified->SetNumberOfDivisions(128, 128, 128);
+  simplified->Update();
+  return transformed(simplified->GetOutput(), frame);
+}
+
+Polygons box_edges(const Frame& frame) {
   const Bounds cube = Bounds::around({}, {1, 1, 1});
   std::vector<Outline> edges;
   for (int corner = 0; corner < 8; ++corner) {
@@ -129,7 +149,7 @@ vtkSmartPointer<vtkImageData> smoothed(vtkImageData* image, double voxels) {
   return filter->GetOutput();
 }
 
-Mesh isosurface(vtkImageData* image, double value) {
+Polygons isosurface(vtkImageData* image, double value) {
   const vtkNew<vtkFlyingEdges3D> filter;
   filter->SetInputData(image);
   filter->SetValue(0, value);
@@ -145,6 +165,8 @@ Actors actors_of(const std::vector<Surface>& surfaces, Actors reusable) {
   for (std::size_t i = 0; const Surface& surface : surfaces) {
     vtkActor& actor = *actors[i++];
     actor.GetMapper()->SetInputDataObject(surface.mesh);
+    actor.GetMapper()->SetScalarVisibility(
+        surface.mesh && surface.mesh->GetCellData()->GetScalars() != nullptr ? 1 : 0);
     vtkProperty& look = *actor.GetProperty();
     look.SetColor(surface.colour.redF(), surface.colour.greenF(), surface.colour.blueF());
     look.SetOpacity(surface.opacity);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "engine/core/text.hpp"
 #include "ui/support/text.hpp"
@@ -11,13 +12,6 @@ namespace skiagram::ui {
 namespace {
 
 constexpr std::array<float, 4> kLineShares{0.1F, 0.25F, 0.5F, 0.75F};
-
-// Soft tissues get the widest part of the scale.
-int grey_of(float density) {
-  const double level = density < 0.85F ? 0.36 * std::sqrt(density / 0.85)
-                                       : 0.36 + 0.64 * (1 - std::exp(-1.9 * (density - 0.85)));
-  return static_cast<int>(std::lround(14 + 241 * level));
-}
 
 QRgb mixed(QRgb under, QRgb over, double share) {
   const auto channel = [&](int (*of)(QRgb)) {
@@ -36,6 +30,25 @@ void outline_faint_bodies(QImage& image, const std::vector<Geometry::Found>& fou
              std::abs(qRed(pixels[other]) - qRed(pixels[i])) < 10;
     };
     if (is_faint_edge(i + 1) || is_faint_edge(i + image.width())) pixels[i] = mixed(pixels[i], 0xffffff, 0.3);
+  }
+}
+
+Tint tint_of(const SliceRequest& request, Matter matter) {
+  return matter.region < request.tints.size() ? request.tints[matter.region] : Tint{};
+}
+
+QRgb colour_of(Tint tint) {
+  return QColor::fromHsv(tint.hue, 200, 230).rgb();
+}
+
+void outline_organs(QImage& image, const SliceRequest& request, const std::vector<Geometry::Found>& found) {
+  auto* pixels = reinterpret_cast<QRgb*>(image.bits());
+  for (std::size_t i = 0; i + image.width() < found.size(); ++i) {
+    for (const std::size_t other : {i + 1, i + image.width()}) {
+      const std::array tints{tint_of(request, found[i].matter), tint_of(request, found[other].matter)};
+      if (tints[0] != tints[1] && (tints[0].is_organ || tints[1].is_organ))
+        pixels[i] = mixed(pixels[i], colour_of(tints[tints[0].is_organ ? 0 : 1]), 0.8);
+    }
   }
 }
 
@@ -91,6 +104,26 @@ void wash(QImage& image, const std::vector<float>& shares, int smoothing_pixels)
 
 }  // namespace
 
+std::vector<Tint> tints_of(const Scene& scene) {
+  std::set<std::string> cts;
+  for (const Body& body : scene.project.bodies) {
+    if (body.shape == BodyShape::ct) cts.insert(body.name);
+  }
+  std::map<std::string, int> organs;
+  std::vector<Tint> tints{{}};
+  for (const Inventory::Region& region : std::span(scene.inventory.regions).subspan(1)) {
+    if (!cts.contains(region.body)) {
+      tints.push_back({static_cast<int>(tints.size() * 137 % 360)});
+    } else {
+      tints.push_back(
+          region.part.empty()
+              ? Tint{}
+              : Tint{organs.try_emplace(region.part, (organs.size() + 1) * 137 % 360).first->second, true});
+    }
+  }
+  return tints;
+}
+
 DoseScale::DoseScale(const DoseSnapshot& dose) : shading{ColourMap::heat, {}, false} {
   const QStringList words = qt(format_si(dose.reference_mgy / 1000, "Gy")).split(' ');
   shading.range.high = words[0].toFloat();
@@ -123,11 +156,11 @@ QImage render_slice(const SliceRequest& request) {
     const Matter matter = found[i].matter;
     if (matter != last) {
       last = matter;
-      const int grey = grey_of(matter.density);
+      const int grey = grey_of_density(matter.density);
       colour = matter.region == Matter::kSurroundings ? kCanvas.rgb()
                                                       : qRgb(grey, grey, grey + (grey < 250 ? 4 : 0));
-      if (request.colours_labels && matter.region != Matter::kSurroundings)
-        colour = mixed(colour, QColor::fromHsv(matter.region * 137 % 360, 200, 230).rgb(), 0.25);
+      if (const Tint tint = tint_of(request, matter); request.colours_labels && tint.hue >= 0)
+        colour = mixed(colour, colour_of(tint), tint.is_organ ? 0.4 : 0.25);
     }
     pixels[i] = colour;
     // Gas takes so few deposits that its dose would be only speckle.
@@ -141,6 +174,7 @@ QImage render_slice(const SliceRequest& request) {
   outline_faint_bodies(image, found);
   if (dose != nullptr)
     wash(image, shares, std::clamp(static_cast<int>(length(dose->to_world.x) / pixel_mm) + 2, 2, 8));
+  outline_organs(image, request, found);
   return image;
 }
 

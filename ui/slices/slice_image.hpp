@@ -23,12 +23,22 @@ struct SlicePlane {
   }
 };
 
+struct Tint {
+  int hue = -1;           // none for a CT's voxels that have no label
+  bool is_organ = false;  // of a CT, where only an outline tells it from its surroundings
+
+  bool operator==(const Tint&) const = default;
+};
+
+std::vector<Tint> tints_of(const Scene& scene);
+
 struct SliceRequest {
   SlicePlane plane;
   QRectF page;
   QSize pixels;
   std::shared_ptr<const Geometry> geometry;
   std::shared_ptr<const DoseSnapshot> dose;  // null for no wash
+  std::vector<Tint> tints;                   // by region
   bool colours_labels = false;
 
   bool operator==(const SliceRequest&) const = default;

@@ -40,8 +40,9 @@ void SliceView::refresh() {
   if (scene_->bounds.empty()) return;
   const QSize pixels = size() * std::min(devicePixelRatioF(), 900.0 / std::max(width(), height()));
   const bool is_editing = scene_->tool != SliceTool::cursor;
-  const SliceRequest request{plane(),   page(), pixels, scene_->geometry, is_editing ? nullptr : scene_->dose,
-                             is_editing};
+  const SliceRequest request{
+      plane(),       page(),    pixels, scene_->geometry, is_editing ? nullptr : scene_->dose,
+      scene_->tints, is_editing};
   if (std::exchange(requested_, request) == request) return;
   job_.start([request] { return render_slice(request); },
              [this](QImage picture) {

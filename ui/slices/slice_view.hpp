@@ -18,6 +18,7 @@ struct SliceScene {
   Vec3 focus;  // what zooming closes in on
   std::shared_ptr<const Geometry> geometry;
   std::shared_ptr<const DoseSnapshot> dose;
+  std::vector<Tint> tints;
   SliceTool tool = SliceTool::cursor;
   double brush_mm = 10;
 };

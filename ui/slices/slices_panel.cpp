@@ -13,8 +13,14 @@ namespace {
 QString probe_text(const SliceScene& slices, const Scene* scene) {
   QStringList parts;
   if (scene != nullptr && !slices.bounds.empty()) {
-    const Matter matter = scene->geometry->find(slices.cursor).matter;
-    parts << qt(scene->inventory.regions[matter.region].material);
+    const auto [piece, matter] = scene->geometry->find(slices.cursor);
+    const Inventory::Region& region = scene->inventory.regions[matter.region];
+    const bool is_ct = matter.region != Matter::kSurroundings &&
+                       scene->project.bodies[scene->inventory.body_of_piece[piece]].shape == BodyShape::ct;
+    if (is_ct && !region.part.empty()) parts << qt(region.part);
+    parts << (is_ct ? QString("%1 HU").arg(
+                          scene->geometry->layout().pieces[piece].kind_at(slices.cursor).ct_number)
+                    : qt(region.material));
   }
   if (const Estimate dose = slices.dose ? dose_at(*slices.dose, slices.cursor) : Estimate{}; dose.mean > 0) {
     parts << QString("%1 ± %2 %")
@@ -98,11 +104,9 @@ void SlicesPanel::build_tools(QToolBar* bar, QToolBar* options) {
   label_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
   options->addWidget(label_);
   options->addAction(icon("add"), "New label…", this, [this] {
-    voxels_.add_label();
-    label_->setCurrentIndex(label_->count() - 1);
+    if (const auto added = voxels_.add_label()) label_->setCurrentIndex(label_->findData(*added));
   });
-  options->addAction(icon("threshold"), "Threshold…", this,
-                     [this] { voxels_.threshold(label_->currentIndex()); });
+  options->addAction(icon("threshold"), "Threshold…", this, [this] { voxels_.threshold(label()); });
   for (const auto& [box, prefix, help] :
        {std::tuple{brush_, "Ø ", "The brush's diameter"},
         {depth_, "depth ", "How far through the slices a tool reaches; 0 is one layer of voxels"}}) {
@@ -125,20 +129,31 @@ void SlicesPanel::follow_document() {
     tool->setEnabled(target.has_value());
     tool->setToolTip(tool->text() + (target ? "" : " (first use Edit > Turn Bodies into Voxels)"));
   }
-  QStringList labels;
-  for (const std::string& material :
-       target ? document_->project().bodies[*target].materials : std::vector<std::string>{})
-    labels << qt(material);
-  const int chosen = label_->currentIndex();
+  if (target && document_->project().bodies[*target].shape == BodyShape::ct) tools_.back()->setEnabled(false);
+  list_labels();
+}
+
+void SlicesPanel::list_labels() {
+  const std::optional<std::size_t> target = voxels_.target();
+  const bool is_ct = target && document_->project().bodies[*target].shape == BodyShape::ct;
+  const QVariant chosen = label_->currentData();
   label_->clear();
-  label_->addItems(labels);
-  label_->setCurrentIndex(chosen >= 0 && chosen < labels.size() ? chosen
-                                                                : static_cast<int>(labels.size()) - 1);
+  for (const auto& [number, label] : voxels_.labels()) {
+    const std::string& name = label.name.empty() ? label.material : label.name;
+    label_->addItem(
+        !name.empty() ? qt(name) : (is_ct && number == 0 ? "No organ" : QString("Label %1").arg(number)),
+        number);
+  }
+  label_->setCurrentIndex(label_->findData(chosen) >= 0 ? label_->findData(chosen) : label_->count() - 1);
 }
 
 void SlicesPanel::follow_simulation() {
   const auto& scene = simulation_->status().scene;
   const bool is_same = scene && scene->geometry == scene_.geometry && simulation_->dose() == scene_.dose;
+  if (!scene || scene->geometry != scene_.geometry) {
+    scene_.tints = scene ? tints_of(*scene) : std::vector<Tint>{};
+    list_labels();
+  }
   scene_.geometry = scene ? scene->geometry : nullptr;
   scene_.dose = simulation_->dose();
   scene_.bounds = scene && !scene->geometry->layout().pieces.empty() ? scene->geometry->bounds() : Bounds{};
@@ -165,9 +180,8 @@ void SlicesPanel::refresh_captions() {
 
 void SlicesPanel::apply_stroke(int axis, const std::vector<Vec3>& path) {
   const Slab slab{axis, scene_.cursor[axis], depth_->value()};
-  const auto label = static_cast<std::uint32_t>(std::max(label_->currentIndex(), 0));
-  if (scene_.tool == SliceTool::brush) voxels_.paint(slab, path, brush_->value(), label);
-  if (scene_.tool == SliceTool::fill) voxels_.fill(slab, path.back(), label);
+  if (scene_.tool == SliceTool::brush) voxels_.paint(slab, path, brush_->value(), label());
+  if (scene_.tool == SliceTool::fill) voxels_.fill(slab, path.back(), label());
   if (scene_.tool != SliceTool::crop) return;
   Bounds keep;
   for (const Vec3 corner : {path.front(), path.back()}) keep.include({corner, corner});
@@ -186,7 +200,9 @@ void SlicesPanel::draw_footer(QPainter& painter, const QRectF& area) const {
   QString hint =
       document_->project().dose.grid == DoseGridKind::none ? "For a dose map, choose a grid under Dose." : "";
   if (scene_.bounds.empty()) hint = "Use the Add menu to put a body in the beam.";
-  if (scene_.tool != SliceTool::cursor) hint = "The right button moves the cursor.";
+  if (scene_.tool != SliceTool::cursor)
+    hint = label_->count() > 1 ? "The right button moves the cursor."
+                               : "Press + to add an organ, then paint or threshold it.";
   painter.setPen(QColor(160, 168, 180));
   painter.drawText(area, Qt::AlignCenter, hint);
 }

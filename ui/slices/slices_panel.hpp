@@ -22,6 +22,8 @@ class SlicesPanel : public QWidget {
   void build_tools(QToolBar* bar, QToolBar* options);
   void follow_simulation();
   void follow_document();
+  void list_labels();
+  std::uint32_t label() const { return label_->currentData().toUInt(); }
   void refresh();
   void refresh_captions();
   void apply_stroke(int axis, const std::vector<Vec3>& path);

@@ -1,14 +1,14 @@
 #include "ui/slices/voxel_actions.hpp"
 
+#include <QComboBox>
 #include <QCoreApplication>
-#include <QDialogButtonBox>
-#include <QDoubleSpinBox>
-#include <QFormLayout>
 #include <QInputDialog>
-#include <QLabel>
+#include <QLineEdit>
 
-#include "engine/project/builtin_phantom.hpp"
+#include "engine/image/image_voxels.hpp"
+#include "ui/import/label_dialog.hpp"
 #include "ui/panels/field_editor.hpp"
+#include "ui/support/form_dialog.hpp"
 #include "ui/support/long_task.hpp"
 #include "ui/support/text.hpp"
 
@@ -17,22 +17,24 @@ namespace {
 
 void take(Body& body, VoxelVolume volume) {
   body.volume = std::make_shared<VoxelVolume>(std::move(volume));
-  body.file.clear();
+  body.painted_file().clear();
 }
 
-// From one label a region to one a material.
+// From one label a region to one for each material of each organ.
 Body body_of(VoxelVolume volume, const Scene& scene) {
   Body body;
   body.name = "Voxels";
   body.shape = BodyShape::voxels;
   body.center_mm = to_array(scene.geometry->bounds().centre());
+  std::map<std::pair<std::string, std::string>, std::uint32_t> numbers;
   for (VoxelVolume::Kind& kind : volume.palette) {
-    const std::string& material = scene.inventory.regions[kind.label].material;
-    kind.label =
-        static_cast<std::uint32_t>(std::ranges::find(body.materials, material) - body.materials.begin());
-    if (kind.label == body.materials.size()) body.materials.push_back(material);
+    const Inventory::Region& region = scene.inventory.regions[kind.label];
+    const auto owner = std::ranges::find(scene.project.bodies, region.body, &Body::name);
+    const std::string organ = owner != scene.project.bodies.end() && owner->has_file() ? region.part : "";
+    kind.label = numbers.try_emplace({organ, region.material}, numbers.size()).first->second;
+    set_label(body, kind.label, {organ, region.material});
     // So that the label follows its material, if the user changes that.
-    if (kind.density == static_cast<float>(scene.inventory.densities.at(material))) kind.density = 0;
+    if (kind.density == static_cast<float>(scene.inventory.densities.at(region.material))) kind.density = 0;
   }
   take(body, std::move(volume));
   return body;
@@ -41,13 +43,20 @@ Body body_of(VoxelVolume volume, const Scene& scene) {
 }  // namespace
 
 std::optional<std::size_t> VoxelActions::target() const {
-  const std::vector<Body>& bodies = document_->project().bodies;
-  const auto fits = [&](std::size_t i) { return bodies[i].shape == BodyShape::voxels && !bodies[i].hidden; };
-  if (const auto selected = document_->selected_in("bodies"); selected && fits(*selected)) return selected;
-  for (std::size_t i = bodies.size(); i-- > 0;) {
-    if (fits(i)) return i;
-  }
-  return std::nullopt;
+  return document_->chosen_body(&Body::can_be_painted);
+}
+
+std::map<std::uint32_t, Label> VoxelActions::labels() const {
+  const std::optional<std::size_t> index = target();
+  if (!index) return {};
+  const auto& scene = simulation_->status().scene;
+  const bool is_loaded =
+      scene && *index < scene->loaded.size() && scene->loaded[*index] && scene->loaded[*index]->volume;
+  std::map<std::uint32_t, Label> listed =
+      listed_labels(document_->project().bodies[*index],
+                    is_loaded ? *scene->loaded[*index] : LoadedBody{std::make_shared<VoxelVolume>()});
+  if (document_->project().bodies[*index].shape == BodyShape::ct) listed.try_emplace(0);
+  return listed;
 }
 
 // A quick second stroke must land on the first one's result.
@@ -61,75 +70,95 @@ std::shared_ptr<const Scene> VoxelActions::current_scene() {
   return nullptr;
 }
 
-void VoxelActions::change(const QString& name, const std::function<void(const Piece&, Body&)>& work) {
+void VoxelActions::change(const QString& name, const Work& work) {
   const std::optional<std::size_t> index = target();
   const std::shared_ptr<const Scene> scene = index ? current_scene() : nullptr;
   if (!index || !scene) return;
-  const std::vector<std::uint32_t>& owners = scene->inventory.body_of_piece;
-  const Piece& piece = scene->geometry->layout().pieces[std::ranges::find(owners, *index) - owners.begin()];
   Body body = scene->project.bodies[*index];
-  if (run_long_task(parent_, name, [&](const Proceed&) { work(piece, body); })) {
+  const auto edit = [&](const Proceed&) {
+    const Piece& piece = scene->piece_of(*index);
+    Piece canvas = piece;
+    if (body.shape == BodyShape::ct)
+      canvas.volume =
+          body.volume && body.volume->place == piece.volume->place && body.volume->size == piece.volume->size
+              ? body.volume
+              : std::make_shared<VoxelVolume>(labels_alone(*piece.volume));
+    // A structure set's names stay when its file no longer does.
+    const std::vector<Label>& named = scene->loaded[*index]->labels;
+    body.organs.resize(std::max(body.organs.size(), named.size()));
+    for (std::size_t label = 0; label < named.size(); ++label) {
+      if (body.organs[label].empty()) body.organs[label] = named[label].name;
+    }
+    work(canvas, piece, body);
+  };
+  if (run_long_task(parent_, name, edit))
     document_->edit(name, [&](Project& project) { project.bodies[*index] = body; });
-  }
 }
 
 void VoxelActions::paint(const Slab& slab, const std::vector<Vec3>& path, double diameter_mm,
                          std::uint32_t label) {
-  change("Paint", [&](const Piece& piece, Body& body) {
-    take(body, painted(piece, slab, path, diameter_mm / 2, label));
+  change("Paint", [&](const Piece& canvas, const Piece&, Body& body) {
+    take(body, painted(canvas, slab, path, diameter_mm / 2, label));
   });
 }
 
 void VoxelActions::fill(const Slab& slab, Vec3 seed, std::uint32_t label) {
-  change("Fill", [&](const Piece& piece, Body& body) { take(body, filled(piece, slab, seed, label)); });
+  change("Fill", [&](const Piece& canvas, const Piece&, Body& body) {
+    take(body, filled(canvas, slab, seed, label));
+  });
 }
 
 void VoxelActions::crop(const Bounds& keep) {
-  change("Crop", [&](const Piece& piece, Body& body) {
-    if (std::optional<Cropped> part = cropped(piece, keep)) {
-      body.center_mm = to_array(part->centre);
-      take(body, std::move(part->volume));
-    }
+  change("Crop", [&](const Piece& canvas, const Piece&, Body& body) {
+    std::optional<Cropped> part = body.shape == BodyShape::voxels ? cropped(canvas, keep) : std::nullopt;
+    if (!part) return;
+    body.center_mm = to_array(part->centre);
+    body.anchor = Anchor::automatic;
+    take(body, std::move(part->volume));
   });
 }
 
 void VoxelActions::threshold(std::uint32_t label) {
-  QDialog dialog(parent_);
-  dialog.setWindowTitle("Threshold");
-  auto* form = new QFormLayout(&dialog);
-  form->addRow(new QLabel("Give the current label to all voxels with a density"));
-  const auto add_box = [&](const char* name, double value) {
-    auto* box = new QDoubleSpinBox;
-    box->setDecimals(3);
-    box->setRange(0, 30);
-    box->setSingleStep(0.05);
-    box->setValue(value);
-    form->addRow(name, box);
-    return box;
-  };
-  const QDoubleSpinBox* low = add_box("From, g/cm³", 1.2);
-  const QDoubleSpinBox* high = add_box("To, g/cm³", 30);
-  auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
-  form->addRow(buttons);
-  QObject::connect(buttons, &QDialogButtonBox::accepted, &dialog, &QDialog::accept);
-  QObject::connect(buttons, &QDialogButtonBox::rejected, &dialog, &QDialog::reject);
-  if (dialog.exec() != QDialog::Accepted) return;
-  change("Threshold", [from = low->value(), to = high->value(), label](const Piece& piece, Body& body) {
-    take(body, thresholded(piece, from, to, label));
+  const bool is_ct = document_->project().bodies.at(target().value_or(0)).shape == BodyShape::ct;
+  FormDialog dialog(
+      parent_, "Threshold",
+      QString("Give the current label to all voxels with a %1").arg(is_ct ? "CT number" : "density"));
+  const QDoubleSpinBox* low = is_ct ? dialog.add_number("From, HU", 300, -1e9, 1e9, 1)
+                                    : dialog.add_number("From, g/cm³", 1.2, 0, 30, 3);
+  const QDoubleSpinBox* high =
+      is_ct ? dialog.add_number("To, HU", 32767, -1e9, 1e9, 1) : dialog.add_number("To, g/cm³", 30, 0, 30, 3);
+  if (!dialog.ask()) return;
+  change("Threshold", [is_ct, from = low->value(), to = high->value(), label](
+                          const Piece& canvas, const Piece& piece, Body& body) {
+    std::vector<float> values(piece.matter.size());
+    for (std::size_t code = 0; code < values.size(); ++code)
+      values[code] = is_ct ? piece.volume->palette[code].ct_number : piece.matter[code].density;
+    take(body, thresholded(canvas, *piece.volume, values, from, to, label));
   });
 }
 
-void VoxelActions::add_label() {
+std::optional<std::uint32_t> VoxelActions::add_label() {
   const std::optional<std::size_t> index = target();
-  bool accepted = false;
-  const QStringList names = material_names(document_->project());
-  const QString name =
-      QInputDialog::getItem(parent_, "New label", "Its material:", names,
-                            static_cast<int>(names.indexOf("cortical bone")), true, &accepted);
-  if (accepted && index)
-    document_->edit("Add a label", [&](Project& project) {
-      project.bodies[*index].materials.push_back(name.toStdString());
-    });
+  if (!index) return std::nullopt;
+  const bool is_ct = document_->project().bodies[*index].shape == BodyShape::ct;
+  const std::map<std::uint32_t, Label> known = labels();
+  const std::uint32_t number = known.empty() ? 0 : known.rbegin()->first + 1;
+  FormDialog dialog(parent_, "New label");
+  QLineEdit* organ = is_ct ? dialog.add("Organ", new QLineEdit(QString("Organ %1").arg(number))) : nullptr;
+  auto* material = dialog.add("Material", new QComboBox);
+  material->setEditable(true);
+  material->addItems(material_names(document_->project()));
+  material->setCurrentText(is_ct ? "" : "cortical bone");
+  material->lineEdit()->setPlaceholderText(is_ct ? "as the CT numbers say" : "");
+  if (!is_ct) organ = dialog.add("Organ", new QLineEdit);
+  organ->setPlaceholderText("for a dose of its own");
+  organ->selectAll();
+  if (number > UINT16_MAX || !dialog.ask()) return std::nullopt;
+  document_->edit("Add a label", [&](Project& project) {
+    set_label(project.bodies[*index], number,
+              {organ->text().trimmed().toStdString(), material->currentText().trimmed().toStdString()});
+  });
+  return number;
 }
 
 void VoxelActions::voxelise_all() {
@@ -149,12 +178,12 @@ void VoxelActions::voxelise_all() {
   if (!volume) return;
   Body body = body_of(std::move(*volume), *scene);
   document_->edit("Turn bodies into voxels", [&](Project& project) {
-    for (const Body& old : scene->project.bodies) {
-      for (const Material& implied : materials_of(old)) {
-        if (std::ranges::count(project.materials, implied.name, &Material::name) == 0)
-          project.materials.push_back(implied);
-      }
-    }
+    project.materials = all_materials(scene->project, scene->loaded);
+    std::erase_if(project.materials, [&](const Material& material) {
+      return std::ranges::count(scene->project.materials, material) +
+                 std::ranges::count(body.materials, material.name) ==
+             0;
+    });
     std::erase_if(project.bodies, [](const Body& old) { return !old.hidden; });
     while (std::ranges::count(project.bodies, body.name, &Body::name) > 0) body.name += "+";
     project.bodies.insert(project.bodies.begin(), body);

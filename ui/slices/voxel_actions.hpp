@@ -17,18 +17,23 @@ class VoxelActions {
   // The selected body if it is made of voxels, or else the topmost that is.
   std::optional<std::size_t> target() const;
 
+  // The target's, as far as they are known.
+  std::map<std::uint32_t, Label> labels() const;
+
   void paint(const Slab& slab, const std::vector<Vec3>& path, double diameter_mm, std::uint32_t label);
   void fill(const Slab& slab, Vec3 seed, std::uint32_t label);
   void crop(const Bounds& keep);
 
   // These ask the user first.
   void threshold(std::uint32_t label);
-  void add_label();
+  std::optional<std::uint32_t> add_label();
   void voxelise_all();
 
  private:
   std::shared_ptr<const Scene> current_scene();
-  void change(const QString& name, const std::function<void(const Piece&, Body&)>& work);
+  // `canvas` is what is painted on: the piece itself or, for a CT, its labels alone.
+  using Work = std::function<void(const Piece& canvas, const Piece& piece, Body&)>;
+  void change(const QString& name, const Work& work);
 
   Document* document_;
   Simulation* simulation_;

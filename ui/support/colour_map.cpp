@@ -4,33 +4,18 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <span>
 
 #include "ui/support/theme.hpp"
 
 namespace skiagram::ui {
-namespace {
-
-QColor blend(std::span<const QRgb> stops, double level) {
-  const double place = std::clamp(level, 0.0, 1.0) * static_cast<double>(stops.size() - 1);
-  const std::size_t below = std::min(static_cast<std::size_t>(place), stops.size() - 2);
-  const auto channel = [&](int (*of)(QRgb)) {
-    return static_cast<int>(
-        std::lround(std::lerp(of(stops[below]), of(stops[below + 1]), place - static_cast<double>(below))));
-  };
-  return {channel(qRed), channel(qGreen), channel(qBlue)};
-}
-
-}  // namespace
 
 QColor colour_at(ColourMap map, double level) {
-  // Lightness rises steadily along the heat map, so it also reads in grey and with any colour vision.
-  static constexpr std::array<QRgb, 6> kHeat{0x141452, 0x5c1a8e, 0xb02f7a, 0xe95f3c, 0xfaaa22, 0xfdf79e};
-  static constexpr std::array<QRgb, 2> kRadiograph{0xffffff, 0x000000};
-  static constexpr std::array<QRgb, 3> kDiverging{0x2b62c4, 0xf2f2f2, 0xc4302b};
-  if (map == ColourMap::heat) return blend(kHeat, level);
-  return map == ColourMap::diverging ? blend(kDiverging, level)
-                                     : blend(kRadiograph, map == ColourMap::grey ? 1 - level : level);
+  static constexpr std::array<std::uint32_t, 2> kRadiograph{0xffffff, 0x000000};
+  static constexpr std::array<std::uint32_t, 3> kDiverging{0x2b62c4, 0xf2f2f2, 0xc4302b};
+  if (map == ColourMap::heat) return to_colour(heat_colour(level));
+  return to_colour(map == ColourMap::diverging
+                       ? blend(kDiverging, level)
+                       : blend(kRadiograph, map == ColourMap::grey ? 1 - level : level));
 }
 
 double Shading::level_of(double value) const {

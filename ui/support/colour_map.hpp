@@ -5,6 +5,7 @@
 #include <QString>
 #include <cstdint>
 
+#include "engine/analysis/colours.hpp"
 #include "engine/analysis/display_range.hpp"
 
 class QPainter;
@@ -12,6 +13,10 @@ class QPainter;
 namespace skiagram::ui {
 
 enum class ColourMap : std::uint8_t { radiograph, grey, heat, diverging };
+
+inline QColor to_colour(Rgb rgb) {
+  return {rgb[0], rgb[1], rgb[2]};
+}
 
 // `level` runs from 0 to 1.
 QColor colour_at(ColourMap map, double level);

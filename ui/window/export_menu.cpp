@@ -1,43 +1,117 @@
 #include <QBuffer>
+#include <QFileDialog>
 
+#include "engine/io/export/result_images.hpp"
 #include "engine/io/staged_files.hpp"
+#include "engine/io/volume/image_writer.hpp"
 #include "ui/image/image_panel.hpp"
 #include "ui/plots/plot.hpp"
 #include "ui/scene/scene_panel.hpp"
 #include "ui/slices/slices_panel.hpp"
 #include "ui/support/long_task.hpp"
+#include "ui/support/text.hpp"
 #include "ui/window/file_actions.hpp"
 #include "ui/window/menus.hpp"
 
 namespace skiagram::ui {
 namespace {
 
+QStringList volume_formats() {
+  return {"NIfTI (*.nii.gz *.nii)", "NRRD (*.nrrd)", "MetaImage (*.mhd *.mha)", "TIFF (*.tif *.tiff)",
+          "VTK (*.vti *.vtk)"};
+}
+
 template <class Write>
-void export_as(FileActions& files, QWidget* parent, const char* ending, Write write) {
-  if (const auto file = files.ask_where_to_save("Export", ending))
+void export_as(FileActions& files, QWidget* parent, const QStringList& formats, Write write) {
+  if (const auto file = files.ask_where_to_save("Export", formats))
     run_long_task(parent, "Exporting", [&](const Proceed&) { write(*file); });
 }
 
 void export_picture(FileActions& files, QWidget* view) {
-  export_as(files, view, ".png", [picture = view->grab().toImage()](const std::filesystem::path& file) {
-    QBuffer bytes;
-    picture.save(&bytes, "PNG");
-    write_atomically(file, {bytes.data().constData(), static_cast<std::size_t>(bytes.size())});
-  });
+  export_as(files, view, {"PNG (*.png)"},
+            [picture = view->grab().toImage()](const std::filesystem::path& file) {
+              QBuffer bytes;
+              picture.save(&bytes, "PNG");
+              write_atomically(file, {bytes.data().constData(), static_cast<std::size_t>(bytes.size())});
+            });
+}
+
+// These go through the result, as on the command line.
+void add_result_exports(QMenu* menu, QWidget* parent, Simulation& simulation, FileActions& files) {
+  const auto start = [=, &simulation, &files](const QStringList& formats, const std::string& part,
+                                              bool asks_for_other_sex) {
+    if (simulation.is_previewing())
+      return show_failure(parent, "The scan has not been run",
+                          "Only one view of the scan is shown. Press Run, and export when it has finished.");
+    ExportRequest request{.part = part, .may_replace = true};
+    if (asks_for_other_sex)
+      request.other_sex =
+          to_path(QFileDialog::getOpenFileName(parent, "The result of the other sex", {}, "Results (*.h5)"));
+    const auto file =
+        asks_for_other_sex && request.other_sex.empty()
+            ? std::nullopt
+            : files.ask_where_to_save("Export", formats, part == "dose" || part == "image" ? "" : qt(part));
+    if (!file) return;
+    request.file = *file;
+    run_long_task(parent, "Exporting",
+                  [done = simulation.export_result(request).share()](const Proceed&) { done.get(); });
+  };
+  using Test = bool (*)(const DoseSnapshot&);
+  const auto add = [=, &simulation](QMenu* in, const char* name, const QStringList& formats, const char* part,
+                                    Test applies, bool asks_for_other_sex = false) {
+    QAction* action = in->addAction(name, in, [=] { start(formats, part, asks_for_other_sex); });
+    QObject::connect(in, &QMenu::aboutToShow, action, [=, &simulation] {
+      action->setEnabled(simulation.dose() && applies(*simulation.dose()));
+    });
+  };
+  constexpr Test kAlways = [](const DoseSnapshot&) { return true; };
+  constexpr Test kHasGrid = [](const DoseSnapshot& dose) { return !dose.mgy.means.empty(); };
+  constexpr Test kHasTable = [](const DoseSnapshot& dose) { return dose.table.has_value(); };
+  constexpr Test kHasTissues = [](const DoseSnapshot& dose) { return dose.table && dose.table->tissues; };
+  constexpr Test kHasSkin = [](const DoseSnapshot& dose) { return dose.skin.has_value(); };
+  const QStringList csv{"CSV (*.csv)"};
+  const QStringList dicom{"DICOM (*.dcm)"};
+  const QStringList pdf{"PDF (*.pdf)"};
+  add(menu, "Report as PDF…", pdf, "", kAlways);
+  add(menu, "Report with Effective Dose…", pdf, "", kHasTissues, true);
+  add(menu, "Organ Doses as CSV…", csv, "organs", kHasTable);
+  QMenu* tables = menu->addMenu("Other Tables as CSV");
+  add(tables, "Dose-Volume Histograms…", csv, "histograms", kHasGrid);
+  add(tables, "Tissues of ICRP 103…", csv, "tissues", kHasTissues);
+  add(tables, "Events' Shares of the Skin's Peak…", csv, "events", kHasSkin);
+  add(tables, "Skin Map…", csv, "skin", kHasSkin);
+  add(tables, "Exposure and Other Figures…", csv, "figures", kAlways);
+  add(menu, "Dose as RTDOSE…", dicom, "dose", kHasGrid);
+  add(menu, "Dose as a Volume…", volume_formats(), "dose", kHasGrid);
+  add(menu, "Dose Error as a Volume…", volume_formats(), "dose_error", kHasGrid);
+  add(menu, "Skin Map as a Mesh…", {"PLY (*.ply)"}, "skin", kHasSkin);
+  add(menu, "Projections as DICOM…", dicom, "image", kAlways);
+  add(menu, "Projections as a Volume…", volume_formats(), "image", kAlways);
 }
 
 }  // namespace
 
-void fill_export_menu(QMenu* menu, Workspace& workspace, FileActions& files) {
+void fill_export_menu(QMenu* menu, Workspace& workspace, Simulation& simulation, FileActions& files) {
+  add_result_exports(menu, &workspace, simulation, files);
+  menu->addSeparator();
   QAction* tiff = menu->addAction("Image Values as TIFF…", menu, [&] {
-    export_as(files, &workspace, ".tif",
-              [image = workspace.image->view().picture().image](const std::filesystem::path& file) {
-                write_float_tiff(file, image->values.download(), image->view.columns, image->view.column_mm(),
-                                 image->view.row_mm());
+    const auto& scene = simulation.status().scene;
+    const Frame to_file = (scene ? image_frame_of(*scene) : std::nullopt).value_or(ImageFrame{}).from_world;
+    export_as(files, &workspace, {"TIFF (*.tif *.tiff)"},
+              [to_file, image = workspace.image->view().picture().image](const std::filesystem::path& file) {
+                const ViewGeometry& view = image->view;
+                Image values = Image::blank({view.columns, view.rows, 1}, {}, ValueType::float32);
+                values.to_world = to_file * detector_frame({view.source(), view.panel.centre,
+                                                            view.panel.across * view.column_mm(),
+                                                            view.panel.up * view.row_mm()},
+                                                           values.size);
+                put_view(values, 0, image->values.download());
+                write_image(file, std::move(values),
+                            QString::fromStdString(image->unit).replace("²", "2").toStdString());
               });
   });
   QAction* csv = menu->addAction("", menu, [&] {
-    export_as(files, &workspace, ".csv",
+    export_as(files, &workspace, {"CSV (*.csv)"},
               [table = dynamic_cast<Tabular&>(*workspace.tabs->currentWidget()).table()](
                   const std::filesystem::path& file) { write_atomically(file, format_csv(table)); });
   });

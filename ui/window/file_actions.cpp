@@ -8,6 +8,7 @@
 #include "engine/io/input_file.hpp"
 #include "engine/io/project_file.hpp"
 #include "engine/io/superseded_voxels.hpp"
+#include "engine/project/file_kind.hpp"
 #include "engine/project/schema.hpp"
 #include "ui/model/edits.hpp"
 #include "ui/support/long_task.hpp"
@@ -50,7 +51,11 @@ OpenedFile open_any(const fs::path& file, const fs::path& working_folder) {
 }
 
 FileActions::FileActions(Document& document, Simulation& simulation, QWidget* window)
-    : QObject(window), document_(&document), simulation_(&simulation), window_(window) {
+    : QObject(window),
+      document_(&document),
+      simulation_(&simulation),
+      window_(window),
+      importer_(document, simulation, window) {
   connect(&document, &Document::file_state_changed, this, [&document] {
     if (document.source().is_absolute()) remember(document.source());
   });
@@ -64,10 +69,13 @@ void FileActions::populate(QMenu* menu, QToolBar* bar) {
     if (may_discard()) document_->load_copy(std::move(preset));
   });
   bar->addAction(menu->addAction(icon("open"), "&Open…", QKeySequence::Open, this, [this] {
-    open(
-        QFileDialog::getOpenFileName(window_, "Open", qt(document_->source().parent_path().string()),
-                                     "Projects, MC-GPU decks and results (*.toml *.in *.h5);;All files (*)"));
+    open(QFileDialog::getOpenFileName(
+        window_, "Open", qt(document_->source().parent_path().string()),
+        QString("Projects, decks, results, volumes and meshes (*.toml *.in *.h5 %1);;All files (*)")
+            .arg(kBodyFiles)));
   }));
+  menu->addAction("Open &DICOM or TIFF Folder…", this,
+                  [this] { open(QFileDialog::getExistingDirectory(window_, "Open a folder of slices")); });
   QMenu* recent = menu->addMenu("Open &Recent");
   connect(recent, &QMenu::aboutToShow, this, [this, recent] {
     recent->clear();
@@ -82,8 +90,10 @@ void FileActions::populate(QMenu* menu, QToolBar* bar) {
 }
 
 void FileActions::open(const QString& file) {
-  if (file.isEmpty() || !may_discard()) return;
+  if (file.isEmpty()) return;
   const fs::path path = fs::absolute(to_path(file));
+  if (holds_a_body(kind_of(path))) return importer_.open(path, [this] { return may_discard(); });
+  if (!may_discard()) return;
   OpenedFile opened;
   if (run_long_task(window_, "Opening",
                     [&](const Proceed&) { opened = open_any(path, path.parent_path()); })) {
@@ -100,9 +110,15 @@ void FileActions::open_built_in(const QString& example) {
 
 // Other missing files that have moved to the same folder follow.
 void FileActions::relink(const fs::path& missing) {
-  const fs::path found =
-      to_path(QFileDialog::getOpenFileName(window_, "Where is " + qt(missing.filename().string()) + "?",
-                                           qt(document_->source().parent_path().string())));
+  const QString question = "Where is " + qt(missing.filename().string()) + "?";
+  const QString start = qt(document_->source().parent_path().string());
+  const bool is_folder = kind_named(missing) == FileKind::unknown &&
+                         std::ranges::any_of(document_->project().bodies, [&](const Body& body) {
+                           return body.file == missing && body.voxel_format() != VoxelFormat::raw &&
+                                  body.voxel_format() != VoxelFormat::mcgpu;
+                         });
+  const fs::path found = to_path(is_folder ? QFileDialog::getExistingDirectory(window_, question, start)
+                                           : QFileDialog::getOpenFileName(window_, question, start));
   if (found.empty()) return;
   document_->edit("Relink a file", [&](Project& project) {
     for (const Section& section : sections(project)) {
@@ -126,16 +142,25 @@ bool FileActions::may_discard() {
   return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
 }
 
-std::optional<fs::path> FileActions::ask_where_to_save(const QString& title, const QString& ending) {
-  fs::path suggested = document_->source().empty() ? "untitled" : document_->source();
-  QFileDialog dialog(window_, title, qt(suggested.replace_extension(ending.toStdString()).string()),
-                     "*" + ending);
+std::optional<fs::path> FileActions::ask_where_to_save(const QString& title, const QStringList& formats,
+                                                       const QString& part) {
+  const auto endings_in = [](const QString& format) {
+    return format.section('(', 1).remove(')').remove('*').split(' ');
+  };
+  fs::path stem = document_->source().empty() ? "untitled" : document_->source();
+  const QString suggested = qt(stem.replace_extension().string()) + (part.isEmpty() ? "" : "-" + part);
+  QFileDialog dialog(window_, title, suggested + (formats.size() == 1 ? endings_in(formats[0])[0] : ""),
+                     formats.join(";;"));
   dialog.setAcceptMode(QFileDialog::AcceptSave);
-  dialog.setDefaultSuffix(ending);
   if (dialog.exec() != QDialog::Accepted) return std::nullopt;
   // The ending says how a file is read, so "study.v2" gets one too.
   const QString name = dialog.selectedFiles().front();
-  if (name.endsWith(ending, Qt::CaseInsensitive)) return to_path(name);
+  for (const QString& format : formats) {
+    if (std::ranges::any_of(endings_in(format),
+                            [&](const QString& known) { return name.endsWith(known, Qt::CaseInsensitive); }))
+      return to_path(name);
+  }
+  const QString ending = endings_in(dialog.selectedNameFilter())[0];
   const bool may_write =
       !QFile::exists(name + ending) ||
       QMessageBox::question(window_, title, "A file of that name exists. Replace it?") == QMessageBox::Yes;
@@ -147,7 +172,7 @@ bool FileActions::save() {
 }
 
 bool FileActions::save_as() {
-  const std::optional<fs::path> file = ask_where_to_save("Save the project", ".toml");
+  const std::optional<fs::path> file = ask_where_to_save("Save the project", {"Projects (*.toml)"});
   return file && save_to(*file);
 }
 
@@ -166,7 +191,7 @@ bool FileActions::save_to(const fs::path& file) {
 }
 
 void FileActions::save_result() {
-  const std::optional<fs::path> file = ask_where_to_save("Save the result", ".h5");
+  const std::optional<fs::path> file = ask_where_to_save("Save the result", {"Results (*.h5)"});
   if (!file) return;
   std::future<void> saving = simulation_->save_result(*file);
   if (run_long_task(window_, "Saving the result", [&](const Proceed&) { saving.get(); })) remember(*file);

@@ -4,9 +4,13 @@
 #include <QToolBar>
 #include <optional>
 
-#include "ui/model/simulation.hpp"
+#include "ui/import/importer.hpp"
 
 namespace skiagram::ui {
+
+inline constexpr const char* kBodyFiles =
+    "*.dcm *.nii *.nrrd *.nhdr *.mhd *.mha *.tif *.tiff *.raw *.gz *.vox *.voxels A?.dat *.stl *.STL *.obj "
+    "*.ply";
 
 // Opening and saving. A failure is shown in a message, and leaves the open project as it was.
 class FileActions : public QObject {
@@ -14,6 +18,9 @@ class FileActions : public QObject {
   FileActions(Document& document, Simulation& simulation, QWidget* window);
 
   void populate(QMenu* menu, QToolBar* bar);
+  Importer& importer() { return importer_; }
+
+  // A project, a deck or a result; or a volume or a mesh, as a new project.
   void open(const QString& file);
   void open_built_in(const QString& example);
 
@@ -23,8 +30,9 @@ class FileActions : public QObject {
   // Asks about unsaved changes; false if the user wants to keep working on them.
   bool may_discard();
 
-  // Suggests a name after the project's. `ending` is such as ".csv".
-  std::optional<std::filesystem::path> ask_where_to_save(const QString& title, const QString& ending);
+  // Suggests the project's name, followed by `part`. A format is such as "NIfTI (*.nii.gz *.nii)".
+  std::optional<std::filesystem::path> ask_where_to_save(const QString& title, const QStringList& formats,
+                                                         const QString& part = {});
 
  private:
   bool save();
@@ -35,6 +43,7 @@ class FileActions : public QObject {
   Document* document_;
   Simulation* simulation_;
   QWidget* window_;
+  Importer importer_;
 };
 
 struct OpenedFile {

@@ -7,6 +7,7 @@
 #include <QScreen>
 #include <QSettings>
 
+#include "engine/project/file_kind.hpp"
 #include "ui/image/image_panel.hpp"
 #include "ui/panels/problem_list.hpp"
 #include "ui/panels/property_panel.hpp"
@@ -37,17 +38,19 @@ MainWindow::MainWindow()
 
   QMenu* file = menuBar()->addMenu("&File");
   files_->populate(file, bar);
-  fill_export_menu(file->addMenu("&Export"), *workspace_, *files_);
+  fill_export_menu(file->addMenu("&Export"), *workspace_, simulation_, *files_);
   file->addSeparator();
   file->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
   const QList<QAction*> of_selection =
       fill_edit_menu(menuBar()->addMenu("&Edit"), bar, document_, *workspace_);
   QMenu* add = menuBar()->addMenu("&Add");
-  fill_add_menu(add, document_);
+  fill_add_menu(add, document_, *files_);
+  QMenu* patient = menuBar()->addMenu("&Patient");
   build_docks(add, of_selection);
   build_view_menu(menuBar()->addMenu("&View"));
   bar->addSeparator();
   fill_run_menu(menuBar()->addMenu("&Run"), bar, simulation_);
+  fill_patient_menu(patient, bar, document_, *files_);
   add_view_slider(bar, simulation_);
   fill_help_menu(menuBar()->addMenu("&Help"), *workspace_);
   connect(&document_, &Document::file_state_changed, this, &MainWindow::show_title);
@@ -86,7 +89,10 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
   const QList<QUrl> urls = event->mimeData()->urls();
-  if (urls.size() == 1 && urls[0].isLocalFile()) event->acceptProposedAction();
+  // Several files stand for one series only if they are its slices.
+  if (!urls.isEmpty() && urls[0].isLocalFile() &&
+      (urls.size() == 1 || kind_of(to_path(urls[0].toLocalFile())) == FileKind::dicom))
+    event->acceptProposedAction();
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
@@ -103,6 +109,8 @@ void MainWindow::build_docks(QMenu* add_menu, const QList<QAction*>& of_selectio
   add_menu_button(bar, icon("add"), "Add")->addActions(add_menu->actions());
   bar->addActions(of_selection);
   auto* properties = new PropertyPanel(document_);
+  connect(properties, &PropertyPanel::labels_wanted, this,
+          [this](std::size_t body) { files_->importer().edit_labels(body); });
   connect(workspace_->problems, &ProblemList::key_chosen, properties, &PropertyPanel::go_to);
 
   const auto dock = [this](const char* title, QWidget* content, Qt::DockWidgetArea area, int letters) {

@@ -17,6 +17,7 @@ class MainWindow : public QMainWindow {
 
   Document& document() { return document_; }
   Simulation& simulation() { return simulation_; }
+  FileActions& files() const { return *files_; }
   Workspace& workspace() const { return *workspace_; }
 
   // Restores the last layout, or shows the examples on a first start. True if lost work was recovered.

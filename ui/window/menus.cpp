@@ -12,6 +12,7 @@
 #include "ui/support/text.hpp"
 #include "ui/support/theme.hpp"
 #include "ui/support/widgets.hpp"
+#include "ui/window/file_actions.hpp"
 #include "ui/window/presets.hpp"
 
 namespace skiagram::ui {
@@ -24,16 +25,6 @@ Drag elsewhere to orbit, with Shift to pan; the wheel zooms.</td></tr>
 <tr><td><b>Slices</b></td><td>Click to move the cursor. The wheel steps through the slices, and zooms with Ctrl.</td></tr>
 <tr><td><b>Numbers</b></td><td>Drag one sideways, with Shift for fine steps, or click and type.</td></tr>
 </table>)";
-
-void add_voxel_file(Document& document, QWidget* parent) {
-  Body body;
-  body.file = to_path(QFileDialog::getOpenFileName(parent, "Add voxels", {},
-                                                   "Voxels (*.vox *.raw *.gz *.voxels);;All files (*)"));
-  body.name = body.file.stem().string();
-  body.shape = BodyShape::voxels;
-  body.materials = {"air", "water"};
-  if (!body.file.empty()) add_body(document, body);
-}
 
 }  // namespace
 
@@ -73,7 +64,7 @@ QList<QAction*> fill_edit_menu(QMenu* menu, QToolBar* bar, Document& document, W
   return of_selection;
 }
 
-void fill_add_menu(QMenu* menu, Document& document) {
+void fill_add_menu(QMenu* menu, Document& document, FileActions& files) {
   const auto offer = [&document](QMenu* in, const Body& body) {
     in->addAction(qt(body.name), in, [&document, body] { add_body(document, body); });
   };
@@ -82,8 +73,16 @@ void fill_add_menu(QMenu* menu, Document& document) {
   QMenu* phantoms = menu->addMenu("&Phantom");
   for (int kind = 0; kind <= static_cast<int>(PhantomKind::shepp_logan); ++kind)
     offer(phantoms, new_phantom(static_cast<PhantomKind>(kind)));
-  menu->addAction("&Voxels from a File…", menu,
-                  [&document, menu] { add_voxel_file(document, menu->parentWidget()); });
+  const auto add_file = [&files](const QString& file) {
+    if (!file.isEmpty()) files.importer().add_to_project(to_path(file));
+  };
+  menu->addAction("&Volume or Mesh from a File…", menu, [=] {
+    add_file(QFileDialog::getOpenFileName(menu->parentWidget(), "Add a volume or a mesh", {},
+                                          QString("Volumes and meshes (%1);;All files (*)").arg(kBodyFiles)));
+  });
+  menu->addAction("&DICOM or TIFF Folder…", menu, [=] {
+    add_file(QFileDialog::getExistingDirectory(menu->parentWidget(), "Add a folder of slices"));
+  });
   menu->addSeparator();
   QMenu* meters = menu->addMenu(icon("meter"), "Me&ter");
   for (int shape = 0; const char* name : {"Sphere", "Cylinder", "Box", "Disc", "Rectangle"})

@@ -3,6 +3,8 @@
 #include "ui/image/image_panel.hpp"
 #include "ui/panels/dose_table_view.hpp"
 #include "ui/panels/problem_list.hpp"
+#include "ui/plots/calibration_view.hpp"
+#include "ui/plots/dose_plots.hpp"
 #include "ui/plots/material_view.hpp"
 #include "ui/plots/run_plots.hpp"
 #include "ui/scene/scene_panel.hpp"
@@ -38,6 +40,12 @@ Workspace::Workspace(Document& document, Simulation& simulation, FileActions& fi
   QWidget* material = new MaterialView(document, simulation);
   tabs->setDocumentMode(true);
   tabs->addTab(new DoseTableView(simulation), "Dose");
+  QWidget* skin = make_skin_view(simulation);
+  QWidget* calibration = new CalibrationView(document, simulation);
+  tabs->addTab(make_histogram_plot(simulation), "DVH");
+  tabs->setTabToolTip(1, "Dose-volume histograms");
+  tabs->addTab(skin, "Skin");
+  tabs->addTab(calibration, "Calibration");
   tabs->addTab(make_spectrum_plot(document, simulation), "Spectrum");
   tabs->addTab(profile, "Profile");
   tabs->addTab(regions, "Regions");
@@ -51,6 +59,15 @@ Workspace::Workspace(Document& document, Simulation& simulation, FileActions& fi
   connect(&document, &Document::loaded, measurements, &Measurements::clear);
   connect(&document, &Document::selection_changed, this, [=, this, &document] {
     if (document.selected_in("materials")) tabs->setCurrentWidget(material);
+    if (document.selection() == "calibration") tabs->setCurrentWidget(calibration);
+  });
+  connect(&document, &Document::changed, this, [=, this, &document] {
+    const Project& project = document.project();
+    for (const auto& [tab, applies] :
+         {std::pair{skin, project.dose.skin},
+          {calibration, std::ranges::count(project.bodies, BodyShape::ct, &Body::shape) > 0}}) {
+      if (tabs->isTabVisible(tabs->indexOf(tab)) != applies) tabs->setTabVisible(tabs->indexOf(tab), applies);
+    }
   });
   connect(problems, &ProblemList::file_missing, &files, &FileActions::relink);
   connect(problems, &ProblemList::counts_changed, this, [this](int count, bool has_error) {

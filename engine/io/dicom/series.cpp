@@ -112,6 +112,9 @@ Series read_header(const fs::path& file) {
                 own.text(DCM_FrameOfReferenceUID),
                 "",
                 file};
+  // A structure set names its CT's frame further down.
+  for (DcmItem* structure : items_of(dataset, DCM_StructureSetROISequence))
+    series.frame_of_reference = Tags(*structure).text(DCM_ReferencedFrameOfReferenceUID);
   const bool is_slice = own.text(DCM_ImageType).find("LOCALIZER") == std::string::npos &&
                         !own.text(DCM_SOPClassUID).starts_with("1.2.840.10008.5.1.4.1.1.7") &&
                         own.text(DCM_SOPClassUID) != "1.2.840.10008.5.1.4.1.1.66";

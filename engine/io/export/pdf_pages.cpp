@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "engine/analysis/display_range.hpp"
 #include "engine/core/errors.hpp"
 #include "engine/core/text.hpp"
 
@@ -45,11 +46,6 @@ std::string printable(std::string_view text) {
     if (is_valid && byte >= 0xF0) i += 3;
   }
   return kept;
-}
-
-double round_step(double range) {
-  const double decade = std::pow(10, std::floor(std::log10(range / 4)));
-  return decade * (range / decade > 20 ? 5 : (range / decade > 8 ? 2 : 1));
 }
 
 }  // namespace

@@ -109,11 +109,10 @@ void add_tissues(PdfPages& pages, const FinishedStudy& study, const TissueDoses&
 void add_skin(PdfPages& pages, const FinishedStudy& study, const SkinDose& skin) {
   constexpr std::size_t kMostEvents = 25;
   pages.heading("Skin dose", 290);
-  pages.pictures({{skin_picture(skin, {0, 1, 0}), "Back"},
-                  {skin_picture(skin, {1, 0, 0}), "Left"},
-                  {skin_picture(skin, {0, -1, 0}), "Front"},
-                  {skin_picture(skin, {-1, 0, 0}), "Right"}},
-                 230);
+  std::vector<PdfPages::Captioned> sides;
+  sides.reserve(kSkinSides.size());
+  for (const auto& [name, from] : kSkinSides) sides.push_back({skin_picture(skin, from), name});
+  pages.pictures(sides, 230);
   pages.colour_bar(scale_of([](double level) { return skin_colour(level, 1); }),
                    number(skin.peak_mgy.mean) + " " + study.dose_unit());
   pages.paragraph(fmt::format("The peak is at ({:.0f}, {:.0f}, {:.0f}) mm in the scene.", skin.peak_place.x,

@@ -77,7 +77,10 @@ class Exporter {
   }
 
   void claim(const Files& files) const {
-    if (!request_->may_replace) std::ranges::for_each(files, refuse_existing);
+    for (const fs::path& file : files) {
+      if (!request_->may_replace || (file != request_->file && !fs::exists(request_->file)))
+        refuse_existing(file);
+    }
   }
 
   Files write_bytes(std::string_view bytes) const {

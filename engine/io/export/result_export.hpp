@@ -15,7 +15,7 @@ struct ExportRequest {
   std::string part;            // one of exportable_parts; empty takes the usual one for the format
   std::optional<std::uint32_t> view;
   std::filesystem::path other_sex;  // a result, for the effective dose
-  bool may_replace = false;
+  bool may_replace = false;         // that file, and with it those that belong to it
 };
 
 std::vector<std::string> exportable_parts();

@@ -36,21 +36,30 @@ Measured projection_image(const StoredResult& result, const FinishedStudy& study
           .as<double>(),
       sizeof(float));
   const StoredResult::View view = result.view(views.first);
-  Frame middle{view.column_step, -view.row_step, normalized(cross(view.row_step, view.column_step)),
-               view.detector_centre};
-  middle = views.count() == 1 ? study.outcome.image_frame.value_or(ImageFrame{}).from_world * middle
-                              : Frame::translation({0, 0, static_cast<double>(views.first)}) *
-                                    Frame::scaling({length(view.column_step), length(view.row_step), 1});
-  Measured measured{Image::blank(size, middle * Frame::translation({-0.5 * size.x, -0.5 * size.y, -0.5}),
-                                 ValueType::float32),
-                    image_unit(project, request.quantity)};
-  for (std::uint32_t z = 0; z < size.z; ++z) {
-    const std::vector<float> values = result.image(views.first + z, request, nullptr);
-    for (std::uint32_t y = 0; y < size.y; ++y)
-      std::copy_n(&values[std::size_t{size.y - 1 - y} * size.x], size.x,
-                  &measured.image.values<float>()[flat_index({0, y, z}, size)]);
-  }
+  const Frame to_file = views.count() == 1 ? study.outcome.image_frame.value_or(ImageFrame{}).from_world *
+                                                 detector_frame(view, size)
+                                           : detector_frame({{},
+                                                             {0, 0, static_cast<double>(views.first)},
+                                                             {length(view.column_step), 0, 0},
+                                                             {0, -length(view.row_step), 0}},
+                                                            size);
+  Measured measured{Image::blank(size, to_file, ValueType::float32), image_unit(project, request.quantity)};
+  for (std::uint32_t z = 0; z < size.z; ++z)
+    put_view(measured.image, z, result.image(views.first + z, request, nullptr));
   return measured;
+}
+
+Frame detector_frame(const StoredResult::View& view, Index3 size) {
+  return Frame{view.column_step, -view.row_step, normalized(cross(view.row_step, view.column_step)),
+               view.detector_centre} *
+         Frame::translation({-0.5 * size.x, -0.5 * size.y, -0.5});
+}
+
+void put_view(Image& image, std::uint32_t z, std::span<const float> from_the_bottom) {
+  const Index3 size = image.size;
+  for (std::uint32_t y = 0; y < size.y; ++y)
+    std::copy_n(&from_the_bottom[std::size_t{size.y - 1 - y} * size.x], size.x,
+                &image.values<float>()[flat_index({0, y, z}, size)]);
 }
 
 ImageRequest usual_image(const Project& project) {

@@ -22,6 +22,10 @@ Measured grid_image(const FinishedStudy& study, GridPart part);
 Measured projection_image(const StoredResult& result, const FinishedStudy& study, ImageRequest request,
                           ViewRange views);
 
+// The place of one view of this size, and its values as the solver orders them.
+Frame detector_frame(const StoredResult::View& view, Index3 size);
+void put_view(Image& image, std::uint32_t z, std::span<const float> from_the_bottom);
+
 // The corrected image if there is one, or else the signal, or else the total.
 ImageRequest usual_image(const Project& project);
 

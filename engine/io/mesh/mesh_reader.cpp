@@ -61,10 +61,12 @@ std::string fault_of(const Mesh& mesh) {
   for (std::size_t i = 0; i < std::min<std::size_t>(count, 3); ++i) {
     const Bounds& bounds = mesh.openings()[i].bounds;
     const Vec3 size = bounds.size();
+    Vec3 centre = bounds.centre();
+    for (int axis = 0; axis < 3; ++axis)
+      centre[axis] = std::abs(centre[axis]) < 1e-6 * length(mesh.bounds().size()) ? 0 : centre[axis];
     text += fmt::format(" {} is {:.3g} across, at ({:.4g}, {:.4g}, {:.4g}).",
                         i > 0 ? "The next" : (count > 1 ? "The largest" : "It"),
-                        std::max({size.x, size.y, size.z}), bounds.centre().x, bounds.centre().y,
-                        bounds.centre().z);
+                        std::max({size.x, size.y, size.z}), centre.x, centre.y, centre.z);
   }
   return text +
          " These are the file's own coordinates. Close the holes in a mesh editor, or export the part as a "

@@ -36,9 +36,10 @@ TEST(VoxelEditing, AFillStopsAtAnotherLabel) {
 
 TEST(VoxelEditing, ThresholdAndCropKeepTheRest) {
   Piece piece = with(block(), painted(block(), {2, 0, 10}, {{20, 20, 0}}, 5, 1));
-  piece.matter[1].density = 1.9F;
+  std::vector<float> densities(piece.matter.size());
+  densities[1] = 1.9F;
   const std::uint64_t marked = piece.volume->palette[1].voxels;
-  EXPECT_EQ(thresholded(piece, 1.5, 1.9, 2).palette[2].voxels, marked);
+  EXPECT_EQ(thresholded(piece, *piece.volume, densities, 1.5, 1.9, 2).palette[2].voxels, marked);
   const Cropped corner = cropped(piece, {{0, 10, -99}, {99, 40, 99}}).value();
   EXPECT_EQ(corner.volume.size, (Index3{50, 30, 100}));
   EXPECT_NEAR(length(corner.centre - Vec3{25, 25, 0}), 0, 1e-9);
