@@ -137,6 +137,10 @@ Files convert_any(const Options& options) {
   if (kind == FileKind::result) {
     refuse(!options.settings.empty() || !options.body_settings.empty(),
            "--set, --series, --spacing and the like", "with other files than results");
+    const FileKind made = kind_named(options.out);
+    const bool is_whole = makes_project || made == FileKind::report || made == FileKind::mesh;
+    refuse(is_whole && !options.part.empty(), "--part", "for a volume, an image or a table");
+    refuse((is_whole || made == FileKind::table) && options.view, "--view", "for an image");
     if (!makes_project)
       return export_result(StoredResult(options.file),
                            {options.out, options.part, options.view, options.other_sex});

@@ -76,7 +76,7 @@ void report_skin(const SkinDose& skin, Reply& reply) {
   reply.json["skin"] = {{"peak_mgy", skin.peak_mgy.mean},
                         {"peak_error_mgy", skin.peak_mgy.error},
                         {"peak_place_mm", to_array(skin.peak_place)}};
-  reply.text += fmt::format("The peak is at ({:.0f}, {:.0f}, {:.0f}) mm.\n", skin.peak_place.x,
+  reply.text += fmt::format("The peak is at ({:.0f}, {:.0f}, {:.0f}) mm in the scene.\n", skin.peak_place.x,
                             skin.peak_place.y, skin.peak_place.z);
   std::vector<SkinDose::Share> shares = skin.shares;
   for (const auto& [event, share] : shares)

@@ -50,7 +50,7 @@ struct Endosteum {
   std::array<double, 2> grams;  // male and female
 };
 
-// In each spongiosa and medullary cavity, after ICRP 110. They sum to its 544.4 and 407.5 g.
+// In each spongiosa and medullary cavity. They are approximate, and sum to ICRP 110's 544.4 and 407.5 g.
 constexpr std::array<Endosteum, 25> kEndosteum{
     {{14, {9.41, 7.16}},   {15, {0.19, 0.14}},   {17, {11.25, 8.32}}, {18, {0.25, 0.19}},
      {20, {16.31, 12.03}}, {21, {0.09, 0.07}},   {23, {12.5, 7.1}},   {25, {2.5, 1.9}},

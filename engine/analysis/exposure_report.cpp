@@ -29,11 +29,15 @@ std::vector<Figure> exposure_figures(const Scene& scene) {
   };
   add("photons", {exposure.photons});
   if (exposure.mas) add("mas", {*exposure.mas});
-  if (exposure.air_kerma_mgy > 0) add("air_kerma_mgy", {exposure.air_kerma_mgy});
+  // Along a helix the point travels with the tube, so no dosimeter would read this sum.
+  const Project& project = scene.project;
+  const bool is_readable =
+      project.scan.path != ScanPath::helix || project.exposure.scale == ExposureScale::air_kerma;
+  if (exposure.air_kerma_mgy > 0 && is_readable) add("air_kerma_mgy", {exposure.air_kerma_mgy});
   add("kap_gy_cm2", {exposure.kap_gy_cm2});
   if (const auto& ctdi = exposure.ctdi) {
     // These are stated for one rotation.
-    const double share = 1 / rotations(scene.project.scan);
+    const double share = 1 / rotations(project.scan);
     add("ctdi_100_centre_mgy", ctdi->centre_mgy * share);
     add("ctdi_100_periphery_mgy", ctdi->periphery_mgy * share);
     add("ctdi_free_in_air_mgy", ctdi->free_in_air_mgy * share);

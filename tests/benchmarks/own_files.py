@@ -1,4 +1,4 @@
-"""Times users' own files: a CT of 512 x 512 x 600, a mesh of a million triangles, and 500 fluoroscopy events."""
+"""Times users' own files: a CT of 512 x 512 x 600, a mesh of a million triangles, and 500 events."""
 
 import argparse
 import json
@@ -43,11 +43,25 @@ def write_series(folder: Path) -> None:
             + noise[number % SIDE :][:SIDE]
         )
         tags = [
-            (8, 0x16, "UI", "1.2.840.10008.5.1.4.1.1.2"), (8, 0x18, "UI", f"2.25.7{number}"), (8, 0x60, "CS", "CT"), (0x18, 0x60, "DS", "120"), (0x20, 0xE, "UI", "2.25.5"),
-            (0x20, 0x13, "IS", str(number + 1)), (0x20, 0x32, "DS", f"-204.8\\-204.8\\{number}"), (0x20, 0x37, "DS", "1\\0\\0\\0\\1\\0"), (0x20, 0x52, "UI", "2.25.6"), (0x28, 2, "US", 1),
-            (0x28, 0x10, "US", SIDE), (0x28, 0x11, "US", SIDE), (0x28, 0x30, "DS", "0.8\\0.8"), (0x28, 0x100, "US", 16), (0x28, 0x101, "US", 16), (0x28, 0x103, "US", 0),
-            (0x28, 0x1052, "DS", "-1024"), (0x7FE0, 0x10, "OW", np.maximum(slice_ + 1024, 0).astype("<u2").tobytes()),
-        ]  # fmt: skip
+            (8, 0x16, "UI", "1.2.840.10008.5.1.4.1.1.2"),
+            (8, 0x18, "UI", f"2.25.7{number}"),
+            (8, 0x60, "CS", "CT"),
+            (0x18, 0x60, "DS", "120"),
+            (0x20, 0xE, "UI", "2.25.5"),
+            (0x20, 0x13, "IS", str(number + 1)),
+            (0x20, 0x32, "DS", f"-204.8\\-204.8\\{number}"),
+            (0x20, 0x37, "DS", "1\\0\\0\\0\\1\\0"),
+            (0x20, 0x52, "UI", "2.25.6"),
+            (0x28, 2, "US", 1),
+            (0x28, 0x10, "US", SIDE),
+            (0x28, 0x11, "US", SIDE),
+            (0x28, 0x30, "DS", "0.8\\0.8"),
+            (0x28, 0x100, "US", 16),
+            (0x28, 0x101, "US", 16),
+            (0x28, 0x103, "US", 0),
+            (0x28, 0x1052, "DS", "-1024"),
+            (0x7FE0, 0x10, "OW", np.maximum(slice_ + 1024, 0).astype("<u2").tobytes()),
+        ]
         meta = struct.pack("<HH2sHI", 2, 0, b"UL", 4, len(syntax)) + syntax
         (folder / f"{number}.dcm").write_bytes(
             bytes(128) + b"DICM" + meta + b"".join(element(*tag) for tag in tags)
@@ -78,7 +92,8 @@ def write_events(file: Path) -> None:
     for _ in range(500):
         angles = random.normal((0, 10), (20, 15)).clip(-50, 50)
         rows.append(
-            f"{random.integers(65, 115)},{random.choice([0.1, 0.2, 0.3, 0.6, 0.9])},{random.lognormal(2, 1):.2f},{angles[0]:.1f},{angles[1]:.1f},"
+            f"{random.integers(65, 115)},{random.choice([0.1, 0.2, 0.3, 0.6, 0.9])},"
+            f"{random.lognormal(2, 1):.2f},{angles[0]:.1f},{angles[1]:.1f},"
             f"{random.integers(1100, 1200)},{random.integers(120, 220)},{random.normal(0, 15):.0f}"
         )
     file.write_text("\n".join(rows))
@@ -156,11 +171,11 @@ def main() -> None:
     write_events(folder / "events.csv")
     reply = skiagram(
         "500 events",
-        f"run {shlex.quote(str(ROOT / 'examples/skin_dose.toml'))} --set scan.poses_file=events.csv --histories {histories // 5000:.0f} --out .",
+        f"run {shlex.quote(str(ROOT / 'examples/skin_dose.toml'))} "
+        f"--set scan.poses_file=events.csv --histories {histories // 5000:.0f} --out .",
     )
-    print(
-        f"  peak {reply['skin']['peak_mgy']:.0f} mGy, error {100 * reply['skin']['peak_error_mgy'] / reply['skin']['peak_mgy']:.2f} %"
-    )
+    peak, error = reply["skin"]["peak_mgy"], reply["skin"]["peak_error_mgy"]
+    print(f"  peak {peak:.0f} mGy, error {100 * error / peak:.2f} %")
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ detector = { size_mm = [150, 150], pixels = [96, 96], image_mode = "expected" }
 exposure = { scale = "mas" }
 dose = { grid = "volume" }
 run = { histories = 1e6 }
-bodies = [{ name = "Patient", shape = "ct", file = "ct", center_mm = [4, 9, -6], rotation_deg = [10, -20, 35] }]
+bodies = [{name = "Patient", shape = "ct", file = "ct", center_mm = [4, 9, -6], rotation_deg = [10, -20, 35]}]
 """
 
 
@@ -51,7 +51,7 @@ def test_a_marker_keeps_its_place_in_every_format(skiagram, name):
         values, points = placed_values(folder / f"ct{number}{ending}")
         assert centroid(values + 1000.0, points) == pytest.approx(MARKER, abs=0.15), ending
     skiagram("convert", "study.h5", "density.nii", "--part", "density")
-    density, places = placed_values(folder / "density.nii")
+    _, places = placed_values(folder / "density.nii")
     assert np.allclose(places, placed_values(folder / "ct0.nii")[1], atol=1e-3)
 
     for number, ending in enumerate([*READERS, ".dcm"]):
@@ -114,7 +114,9 @@ def scanned(skiagram):
     }
     Series(tags=tags).write(skiagram.folder / "ct", marker)
     ring = MARKER + 8 * np.array([[1, 0, 0], [0, 1, 0], [-1, 0, 0], [0, -1, 0]])
-    dicom.write_structures(skiagram.folder / "ct/RS", {"=Rückenmark()": [ring + (0, 0, z) for z in (-2, 1)]})
+    dicom.write_structures(
+        skiagram.folder / "ct/RS", {"=Rückenmark()": [np.add(ring, (0, 0, z)) for z in (-2, 1)]}
+    )
     said = skiagram("convert", "ct", "out/study.toml", "--helical", "--labels", "ct/RS")
     ran = skiagram("run", "out/study.toml", "--histories", "2000", "--out", "out")
     return said.stdout + said.stderr + ran.stdout + ran.stderr
@@ -197,9 +199,13 @@ def test_nothing_is_replaced_and_what_is_lacking_is_named(skiagram, examples):
         in skiagram("convert", "six_voxels.h5", "dose.mhd", status=2).stderr
     )
     for arguments, phrase in [
-        (["dose.dcm"], "RTDOSE is in gray"), (["skin.ply"], "dose.skin"), (["t.csv", "--part", "tissues"], "ICRP 110"), (["x.docx"], "End the name in"),
-        (["x.nii", "--part", "scater"], 'Did you mean "scatter"'), (["x.nii", "--view", "3"], "views 0 to 0"),
-    ]:  # fmt: skip
+        (["dose.dcm"], "RTDOSE is in gray"),
+        (["skin.ply"], "dose.skin"),
+        (["t.csv", "--part", "tissues"], "ICRP 110"),
+        (["x.docx"], "End the name in"),
+        (["x.nii", "--part", "scater"], 'Did you mean "scatter"'),
+        (["x.nii", "--view", "3"], "views 0 to 0"),
+    ]:
         assert phrase in skiagram("convert", "six_voxels.h5", *arguments, status=2).stderr
     assert {file.name for file in skiagram.folder.iterdir()} == {
         "dose.raw",

@@ -39,7 +39,11 @@ def obj(face):
 
 
 def ply(form, body):
-    head = f"ply\nformat {form} 1.0\ncomment a box\nelement vertex 8\nproperty uchar red\nproperty double x\nproperty float y\nproperty float z\nelement face 6\nproperty list uchar int vertex_indices\nend_header\n"
+    head = (
+        f"ply\nformat {form} 1.0\ncomment a box\nelement vertex 8\nproperty uchar red\n"
+        "property double x\nproperty float y\nproperty float z\nelement face 6\n"
+        "property list uchar int vertex_indices\nend_header\n"
+    )
     return head.encode() + body
 
 
@@ -86,8 +90,8 @@ def test_each_form_of_a_box_is_that_box_and_is_refused_when_cut_short(skiagram, 
         (TRIANGLES / 2 + 0.25, 6 - 0.75),
         (TRIANGLES[:, ::-1] / 2 + 0.25, 6 - 0.75),
         (TRIANGLES[:, ::-1] + 5, 12),
-        (TRIANGLES + (0.5, 1, 1), 12 - 1),
-        (TRIANGLES + (1, 0, 0), 12),
+        (np.add(TRIANGLES, (0.5, 1, 1)), 12 - 1),
+        (np.add(TRIANGLES, (1, 0, 0)), 12),
     ],
     ids=["cavity", "inward cavity", "apart", "crossing", "touching"],
 )
@@ -99,7 +103,7 @@ def test_several_shells_make_one_body(skiagram, second, volume):
 
 
 def test_units_and_places(skiagram):
-    (skiagram.folder / "m.stl").write_bytes(stl(TRIANGLES + (1, 0, -4)))
+    (skiagram.folder / "m.stl").write_bytes(stl(np.add(TRIANGLES, (1, 0, -4))))
     skiagram("convert", "m.stl", "m.nrrd", "--unit", "inch", "--spacing", 2.54)
     skiagram("convert", "m.nrrd", "m.nii")
     assert centroid(*placed_values(skiagram.folder / "m.nii")) == pytest.approx(

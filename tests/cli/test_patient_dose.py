@@ -1,11 +1,11 @@
 """Organs, calibration, the scan from the tags, and the figures that are reported for a patient."""
 
 import csv
-import tomllib
 
 import h5py
 import numpy as np
 import pytest
+import tomllib
 from support.dicom import Series, write_structures
 from support.volumes import placed_values, write_nifti
 
@@ -27,7 +27,9 @@ def rows_of(reply):
 
 
 def square(half, z, x=0):
-    return CENTRE + [(x - half, -half, z), (x + half, -half, z), (x + half, half, z), (x - half, half, z)]
+    return np.add(
+        CENTRE, [(x - half, -half, z), (x + half, -half, z), (x + half, half, z), (x - half, half, z)]
+    )
 
 
 def water_g(mm3):
@@ -64,7 +66,7 @@ def test_labels_on_another_grid_get_their_mass_dose_cover_and_histogram(skiagram
     labels[5:15, :, 0], labels[5:15, :, 3] = 1, 300
     # Along y first, then z downwards, then x.
     write_nifti(
-        folder / "labels.nii.gz", labels, CENTRE + (-38, -15, 42), [[0, 10, 0], [0, 0, -3], [4, 0, 0]]
+        folder / "labels.nii.gz", labels, np.add(CENTRE, (-38, -15, 42)), [[0, 10, 0], [0, 0, -3], [4, 0, 0]]
     )
     (folder / "labels.csv").write_text("label,name\n1,Front | Both\n300,Back | Both\n")
     skiagram("convert", "ct", "p.toml", "--labels", "labels.nii.gz", "--label-table", "labels.csv")
@@ -124,21 +126,29 @@ def as_spreadsheets_save(rows):
     """The same table in each of the ways that people save one."""
 
     def text(separator=",", decimal=".", heading=str, above="", between="", end="\n"):
-        cell = lambda value: (
-            str(value).replace(".", decimal)
-            if isinstance(value, float)
-            else f'"{value}"'
-            if separator in str(value)
-            else str(value)
-        )  # noqa: E731
+        def cell(value):
+            return (
+                str(value).replace(".", decimal)
+                if isinstance(value, float)
+                else f'"{value}"'
+                if separator in str(value)
+                else str(value)
+            )
+
         lines = [separator.join(map(cell, row)) for row in [map(heading, rows[0]), *rows[1:]]]
         return above + (end + between).join(lines) + end
 
     title = "Site 2: label, HU and primary angle"
     return [
-        text(), text(";", ","), text("\t"), "\ufeff" + text(end="\r\n"), text(between=",,\n", above="\n"), text(above=f'"{title}",,\n\n'), text(heading=str.upper),
+        text(),
+        text(";", ","),
+        text("\t"),
+        "\ufeff" + text(end="\r\n"),
+        text(between=",,\n", above="\n"),
+        text(above=f'"{title}",,\n\n'),
+        text(heading=str.upper),
         "\ufeff" + text(";", ",", str.title, f"{title};;\r\n;;\r\n", ";;\r\n", "\r\n"),
-    ]  # fmt: skip
+    ]
 
 
 def results_of_each(skiagram, rows, read):
@@ -179,7 +189,8 @@ def test_curves_are_read_however_they_were_saved(skiagram):
         skiagram.folder / "v.nii", np.array([[[-1000, -500, 750, 4000]]], np.int16), steps=10 * np.eye(3)
     )
     (skiagram.folder / "p.toml").write_text(
-        "[calibration]\nkind = 'file'\nfile = 'table.csv'\n[[bodies]]\nname = 'B'\nshape = 'ct'\nfile = 'v.nii'\n"
+        "[calibration]\nkind = 'file'\nfile = 'table.csv'\n[[bodies]]\nname = 'B'\nshape = 'ct'\n"
+        "file = 'v.nii'\n"
     )
     rows = [
         ["hu", "density_g_cm3", "material"],
@@ -205,12 +216,23 @@ def test_curves_are_read_however_they_were_saved(skiagram):
 
 def test_events_are_read_however_they_were_saved(skiagram):
     (skiagram.folder / "p.toml").write_text(
-        "[source]\nspectrum = 'tube'\n[scan]\npath = 'poses'\nposes_file = 'table.csv'\n[exposure]\nscale = 'events'\n"
+        "[source]\nspectrum = 'tube'\n[scan]\npath = 'poses'\nposes_file = 'table.csv'\n[exposure]\n"
+        "scale = 'events'\n"
     )
     rows = [
-        ["type", "primary_deg", "kv", "copper_mm", "air_kerma_gy", "distance_source_to_detector_cm", "field_area_m2"],
-        ["Fluoro, low", -12.5, 70, 0.3, 0.125, 110, 0.04], ["None", 0, 70, 0.3, 0, 110, 0.04], ["Run", 30, 92.5, 0.1, 0.5, 120.5, 0.0225],
-    ]  # fmt: skip
+        [
+            "type",
+            "primary_deg",
+            "kv",
+            "copper_mm",
+            "air_kerma_gy",
+            "distance_source_to_detector_cm",
+            "field_area_m2",
+        ],
+        ["Fluoro, low", -12.5, 70, 0.3, 0.125, 110, 0.04],
+        ["None", 0, 70, 0.3, 0, 110, 0.04],
+        ["Run", 30, 92.5, 0.1, 0.5, 120.5, 0.0225],
+    ]
     assert results_of_each(skiagram, rows, lambda reply: reply["exposure"] | {"views": reply["views"]})[
         "air_kerma_mgy"
     ] == pytest.approx(625)
@@ -287,8 +309,10 @@ def test_dlp_diameter_and_ssde(skiagram):
 def run_adult(skiagram, adults, name, kev, side, histories):
     """A broad beam from 90 m, in vacuum. Returns the photons a cm2."""
     (skiagram.folder / f"{name}.toml").write_text(
-        f"surroundings = 'vacuum'\n[source]\nenergy_kev = {kev}\nposition_mm = [0, {-90000 * side}, 0]\ndirection = [0, {side}, 0]\nfield = 'size'\nfield_mm = [560, 1800]\n"
-        f"[detector]\ndistance_mm = 90500\npixels = [1, 1]\n[dose]\ngrid = 'none'\n[[bodies]]\nname = 'Adult'\nshape = 'icrp110'\nfile = '{adults / name}.dat'\n"
+        f"surroundings = 'vacuum'\n[source]\nenergy_kev = {kev}\nposition_mm = [0, {-90000 * side}, 0]\n"
+        f"direction = [0, {side}, 0]\nfield = 'size'\nfield_mm = [560, 1800]\n"
+        "[detector]\ndistance_mm = 90500\npixels = [1, 1]\n[dose]\ngrid = 'none'\n[[bodies]]\n"
+        f"name = 'Adult'\nshape = 'icrp110'\nfile = '{adults / name}.dat'\n"
     )
     reply = skiagram.json("run", f"{name}.toml", "--histories", histories, "--out", ".")
     return reply, (90500 / 90000) ** 2 / (56 * 180)

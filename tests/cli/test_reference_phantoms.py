@@ -9,7 +9,17 @@ import pydicom
 import pytest
 from support.volumes import centroid, placed_values, write_nifti
 
-LOSSLESS = ["LittleEndianImplicit", "LittleEndianExplicit", "BigEndianExplicit", "DeflatedExplicitVRLittleEndian", "RLELossless", "JPEG2000LosslessOnly", "JPEGLSLossless", "JPEGProcess14", "JPEGProcess14SV1"]  # fmt: skip
+LOSSLESS = [
+    "LittleEndianImplicit",
+    "LittleEndianExplicit",
+    "BigEndianExplicit",
+    "DeflatedExplicitVRLittleEndian",
+    "RLELossless",
+    "JPEG2000LosslessOnly",
+    "JPEGLSLossless",
+    "JPEGProcess14",
+    "JPEGProcess14SV1",
+]
 
 
 @pytest.mark.parametrize("name", [*LOSSLESS, "JPEG2000", "JPEGLSLossy", "JPEGProcess2_4"])

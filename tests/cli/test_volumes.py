@@ -203,7 +203,8 @@ def test_nan_and_several_volumes_are_refused(skiagram):
 def test_a_header_that_claims_too_much_is_refused(skiagram, side):
     folder = skiagram.folder
     (folder / "v.nrrd").write_text(
-        f"NRRD0004\ntype: short\ndimension: 3\nsizes: {side} {side} {side}\nendian: little\nencoding: raw\n\nabc"
+        f"NRRD0004\ntype: short\ndimension: 3\nsizes: {side} {side} {side}\nendian: little\n"
+        "encoding: raw\n\nabc"
     )
     (folder / "v.mha").write_text(
         f"NDims = 3\nDimSize = {side} {side} {side}\nElementType = MET_SHORT\nElementDataFile = LOCAL\nabc"

@@ -62,11 +62,25 @@ class Series:
 
     def header(self, instance):
         common = {
-            "SOPClassUID": CTImageStorage, "SOPInstanceUID": f"2.25.{self.number}00{instance}", "Modality": "CT", "ImageType": ["ORIGINAL", "PRIMARY", "AXIAL"],
-            "StudyInstanceUID": STUDY, "FrameOfReferenceUID": FRAME, "SeriesInstanceUID": f"2.25.200{self.number}", "SeriesNumber": self.number, "InstanceNumber": instance,
-            "PatientPosition": "HFS", "Columns": self.size[0], "Rows": self.size[1], "SamplesPerPixel": 1, "PhotometricInterpretation": "MONOCHROME2",
-            "BitsAllocated": 16, "BitsStored": 16, "HighBit": 15, "PixelRepresentation": 0,
-        }  # fmt: skip
+            "SOPClassUID": CTImageStorage,
+            "SOPInstanceUID": f"2.25.{self.number}00{instance}",
+            "Modality": "CT",
+            "ImageType": ["ORIGINAL", "PRIMARY", "AXIAL"],
+            "StudyInstanceUID": STUDY,
+            "FrameOfReferenceUID": FRAME,
+            "SeriesInstanceUID": f"2.25.200{self.number}",
+            "SeriesNumber": self.number,
+            "InstanceNumber": instance,
+            "PatientPosition": "HFS",
+            "Columns": self.size[0],
+            "Rows": self.size[1],
+            "SamplesPerPixel": 1,
+            "PhotometricInterpretation": "MONOCHROME2",
+            "BitsAllocated": 16,
+            "BitsStored": 16,
+            "HighBit": 15,
+            "PixelRepresentation": 0,
+        }
         return item(**(IDENTIFIERS | common))
 
     def plane(self):

@@ -3,11 +3,10 @@
 import nibabel
 import numpy as np
 import tifffile
+from support import dicom
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkIOLegacy import vtkDataSetReader
 from vtkmodules.vtkIOXML import vtkXMLImageDataReader
-
-from support import dicom
 
 TYPES = {"MET_FLOAT": "<f4", "MET_SHORT": "<i2", "MET_UCHAR": "u1", "float": "<f4", "short": "<i2"}
 

@@ -109,6 +109,11 @@ bool ask_about_labels(QWidget* parent, const LoadedBody& loaded, const Project& 
   fill(*table, body, loaded);
 
   QObject::connect(table, &QTableWidget::cellChanged, &dialog, [&](int row) {
+    // The project takes over a table's rows, since an emptied cell could not override them.
+    if (!body.label_table.empty()) {
+      for (const auto& [number, label] : listed_labels(body, loaded)) set_label(body, number, label);
+      body.label_table.clear();
+    }
     const auto text = [&](int column) { return table->item(row, column)->text().trimmed(); };
     const double density = std::clamp(text(kDensity).replace(',', '.').toDouble(), 0.0, 30.0);
     set_label(body, table->item(row, kLabel)->data(Qt::UserRole).toUInt(),

@@ -35,10 +35,12 @@ void FinishedStudy::pair_with(const StoredResult& other, const std::filesystem::
         other.file(), 0,
         fmt::format("Both results are of the {} phantom. Effective dose takes one of each sex.",
                     name_of(own.sex)));
-  if (is_scaled() != second.is_scaled())
+  Exposure given = second.project.exposure;
+  given.noise = project.exposure.noise;
+  if ((is_scaled() || second.is_scaled()) && given != project.exposure)
     throw InputError::in_file(
         other.file(), 0,
-        "One result is per photon and the other is for an exposure. Scale both with `skiagram scale`.");
+        "The two results are for different exposures. Give both the same with `skiagram scale`.");
   other_sex = theirs;
   std::ranges::copy_if(second.patient, std::back_inserter(patient),
                        [](const Figure& figure) { return figure.key.starts_with("weighted_dose"); });

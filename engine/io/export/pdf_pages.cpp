@@ -234,7 +234,7 @@ void PdfPages::plot(const std::vector<Line>& lines, const std::string& x_title, 
   const auto steps = static_cast<int>(std::ceil(highest / step));
   for (int i = 0; i <= steps; ++i) {
     fill(kAxis + kAcross * i / steps, bottom, 0.3, kHeight, kRule);
-    write(fmt::format("{:.3g}", i * step), kAxis + kAcross * i / steps, bottom - 10, 7.5, kInk, 0.5);
+    write(fmt::format("{:g}", i * step), kAxis + kAcross * i / steps, bottom - 10, 7.5, kInk, 0.5);
   }
   for (int percent = 0; percent <= 100; percent += 25) {
     fill(kAxis, bottom + kHeight * percent / 100, kAcross, 0.3, kRule);

@@ -152,7 +152,8 @@ void add_dose_slices(PdfPages& pages, const FinishedStudy& study) {
         {dose_slice(mgy, outcome.voxel_masses_g, outcome.dose_to_world, reference, axis, through), name});
   pages.heading("Dose", 230);
   pages.pictures(slices, 200);
-  pages.colour_bar(scale_of(heat_colour), fmt::format("{:.3g} {} and above", reference, study.dose_unit()));
+  pages.colour_bar(scale_of(heat_colour),
+                   fmt::format("{} {} and above", number(reference), study.dose_unit()));
   pages.paragraph("Over the density, through the centre of the absorbed energy.", true);
 }
 

@@ -111,7 +111,8 @@ std::vector<std::string> assumptions_of(const FinishedStudy& study) {
   if (outcome.table && outcome.table->tissues)
     said.emplace_back(
         "Red marrow and bone surface get the mean dose of the spongiosa that holds them, as in ICRP "
-        "Publication 116. Effective dose describes reference adults, and no patient.");
+        "Publication 116. The shares of bone surface among the bones are approximate. Effective dose "
+        "describes reference adults, and no patient.");
   if (const auto& skin = outcome.skin) {
     said.push_back(
         fmt::format("Skin dose is the mean over the outer {:.2g} mm and over {:g} cm2. Half of the photons "
