@@ -1,6 +1,7 @@
 #include "tests/ui/driver.hpp"
 
 #include <QApplication>
+#include <QComboBox>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMenuBar>
@@ -124,7 +125,8 @@ void Window::drag(QWidget* view, QPointF from, QPointF to, int steps) {
 
 void Window::answer_with_keys(const QString& keys) {
   when_dialog_opens([keys](QWidget* dialog) {
-    auto* line = dialog->findChild<QLineEdit*>();
+    const auto* list = qobject_cast<QComboBox*>(dialog->focusWidget());
+    auto* line = list != nullptr ? list->lineEdit() : dialog->findChild<QLineEdit*>();
     if (line != nullptr && !keys.isEmpty()) {
       line->selectAll();
       QTest::keyClicks(line, keys);

@@ -72,7 +72,7 @@ std::array<std::vector<Row>, kFolders.size()> contents(const Simulation& simulat
 QString value_text(const Row& row) {
   if (row.unit == "mGy" || row.unit == "mSv") return qt(format_si(row.value.mean / 1000, row.unit.substr(1)));
   if (row.unit.empty()) return qt(format_count(row.value.mean));
-  return QString::number(row.value.mean, 'g', row.value.mean < 1000 ? 3 : 5) + " " +
+  return QString::number(row.value.mean, 'g', row.value.mean >= 1000 && row.value.mean < 1e5 ? 5 : 3) + " " +
          qt(row.unit).replace("Gy cm", "Gy·cm").replace("cm2", "cm²");
 }
 

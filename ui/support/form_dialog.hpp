@@ -19,6 +19,8 @@ class FormDialog : public QDialog {
     column->addLayout(form, 1);
     column->addWidget(buttons);
     form->setFieldGrowthPolicy(QFormLayout::AllNonFixedFieldsGrow);
+    // Or Enter would cancel a dialog whose OK starts disabled.
+    ok()->setDefault(true);
     if (!introduction.isEmpty()) add_text(introduction);
     connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
@@ -37,6 +39,7 @@ class FormDialog : public QDialog {
   Widget* add(const QString& label, Widget* field) {
     field->setObjectName(label.section(',', 0, 0));
     form->addRow(label, field);
+    if (first_field_ == nullptr) first_field_ = field;
     return field;
   }
 
@@ -50,10 +53,16 @@ class FormDialog : public QDialog {
   }
 
   QPushButton* ok() const { return buttons->button(QDialogButtonBox::Ok); }
-  bool ask() { return exec() == QDialog::Accepted; }
+  bool ask() {
+    if (focusWidget() == nullptr && first_field_ != nullptr) first_field_->setFocus();
+    return exec() == QDialog::Accepted;
+  }
 
   QFormLayout* form = new QFormLayout;
   QDialogButtonBox* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+
+ private:
+  QWidget* first_field_ = nullptr;
 };
 
 }  // namespace skiagram::ui

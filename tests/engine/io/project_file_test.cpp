@@ -35,6 +35,7 @@ Value random_value(const Field& field, Random& random, const std::filesystem::pa
       return (folder / "sub folder" / (random.uniform() < 0.5F ? "a.raw" : "a.vox")).string();
     case FieldType::numbers:
     case FieldType::integers: return numbers;
+    case FieldType::names:
     case FieldType::materials: return Names{awkward, "air"};
     case FieldType::fractions: return Fractions{{awkward, number()}, {"H", number()}};
     default: return awkward;
