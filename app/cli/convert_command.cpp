@@ -50,7 +50,15 @@ Image densities_of(const Project& project, const Options& options) {
 }
 
 Project with_scan(Project project, const LoadedBody& loaded, const Options& options) {
+  const std::array whole = extent_along_scan_mm(project.bodies[0], loaded);
+  const std::array range = options.range_mm.value_or(whole);
+  if (range[0] >= range[1] || range[0] >= whole[1] || range[1] <= whole[0])
+    throw InputError::at_key(
+        "--range",
+        fmt::format("The body reaches from {:.1f} to {:.1f} mm. Give a stretch of it, the lower end first.",
+                    whole[0], whole[1]));
   Acquisition scan = acquisition_of(loaded);
+  scan.ctdi_vol_mgy = tagged_ctdi_vol_mgy(project.bodies[0], loaded, range);
   std::vector<std::string> missing;
   const auto take = [&](auto Acquisition::* member, const char* option) {
     if (options.scan.*member) scan.*member = options.scan.*member;
@@ -66,13 +74,6 @@ Project with_scan(Project project, const LoadedBody& loaded, const Options& opti
         options.file, 0,
         fmt::format("It does not say all that a scan needs. Give {}, as in the scanner's dose report.",
                     fmt::join(missing, ", ")));
-  const std::array whole = extent_along_scan_mm(project.bodies[0], loaded);
-  const std::array range = options.range_mm.value_or(whole);
-  if (range[0] >= range[1] || range[0] >= whole[1] || range[1] <= whole[0])
-    throw InputError::at_key(
-        "--range",
-        fmt::format("The body reaches from {:.1f} to {:.1f} mm. Give a stretch of it, the lower end first.",
-                    whole[0], whole[1]));
   return with_ct_scan(std::move(project), 0, loaded, scan, range);
 }
 

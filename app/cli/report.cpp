@@ -97,7 +97,7 @@ void report_figures(std::span<const Figure> figures, const char* key, Reply& rep
     reply.json[key][name] = value.mean;
     reply.text +=
         fmt::format("{:<28}{:>11.4g} {}{}\n", label, value.mean, unit,
-                    value.error > 0 ? fmt::format(", error {:.2g} %", 100 * value.relative_error()) : "");
+                    value.error > 0 ? fmt::format(", error {:.3g} %", 100 * value.relative_error()) : "");
   }
 }
 
@@ -112,7 +112,7 @@ void report_doses(const FinishedStudy& study, double photons, bool with_text, Re
     if (with_text) reply.text += dose_text(table->bodies, unit);
     if (const auto& gland = table->glandular) {
       reply.json["mean_glandular_dose"] = dose_json(*gland);
-      reply.text += fmt::format("\nMean glandular dose: {:.5g} {}, error {:.2g} %.\n", gland->dose_mgy().mean,
+      reply.text += fmt::format("\nMean glandular dose: {:.5g} {}, error {:.3g} %.\n", gland->dose_mgy().mean,
                                 unit, 100 * gland->dose_mgy().relative_error());
     }
     if (table->tissues) report_tissues(*table->tissues, unit, reply);

@@ -14,9 +14,9 @@ namespace {
 // Sets of regions by name, in the order in which the names first came.
 class Groupings {
  public:
-  void add(const std::string& name, std::uint32_t region, bool is_part = false) {
+  void add(const std::string& name, std::uint32_t region) {
     const auto [entry, is_new] = index_.try_emplace(name, sets_.size());
-    if (is_new) sets_.push_back({name, {}, is_part});
+    if (is_new) sets_.push_back({name, {}});
     std::vector<std::uint32_t>& regions = sets_[entry->second].regions;
     if (regions.empty() || regions.back() != region) regions.push_back(region);
   }
@@ -97,7 +97,7 @@ std::vector<RegionSet> body_sets(const Inventory& inventory) {
     bodies.add(region.body, number);
     for (const auto part : std::views::split(region.part, kOrganSeparator)) {
       const std::string_view organ = trimmed({part.begin(), part.end()});
-      if (!organ.empty()) bodies.add(region.body + "/" + std::string(organ), number, true);
+      if (!organ.empty()) bodies.add(region.body + "/" + std::string(organ), number);
     }
   }
   return bodies.take();

@@ -47,7 +47,6 @@ struct DoseTable {
 struct RegionSet {
   std::string name;
   std::vector<std::uint32_t> regions;
-  bool is_part = false;
 };
 
 // The ten bodies or organs of the highest dose that have histograms, in the table's order.

@@ -133,6 +133,7 @@ OrganSamples::Found OrganSamples::sample_voxels(const Geometry& geometry, std::u
 }
 
 void OrganSamples::note_cut_organs(const Piece& piece) {
+  constexpr float kDenseTissue = 0.5F;  // noisy air never reaches it
   const VoxelVolume& volume = *piece.volume;
   for (int face = 0; face < 6; ++face) {
     Index3 first;
@@ -141,7 +142,8 @@ void OrganSamples::note_cut_organs(const Piece& piece) {
     end[face / 2] = first[face / 2] + 1;
     for_each_index(first, end, [&](Index3 voxel) {
       const std::uint32_t code = volume.codes()[flat_index(voxel, volume.size)];
-      if (volume.palette[code].label > 0) is_cut_[piece.matter[code].region] = true;
+      if (volume.palette[code].label > 0 || piece.matter[code].density > kDenseTissue)
+        is_cut_[piece.matter[code].region] = true;
     });
   }
 }
@@ -218,7 +220,7 @@ void OrganSamples::describe(DoseTable& table, std::span<const double> covered_sh
     for (const std::uint32_t region : sets_[number].regions) {
       mass += masses[region];
       lit += masses[region] * covered_shares[region];
-      row.is_cut = row.is_cut || (is_cut_[region] && sets_[number].is_part);
+      row.is_cut = row.is_cut || is_cut_[region];
     }
     if (mass > 0) row.covered = lit / mass;
     row.histogram_mgy = histogram_of(sets_[number], mgy, to_voxels);

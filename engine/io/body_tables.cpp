@@ -99,6 +99,9 @@ std::vector<Label> labels_of(const Body& body, const LoadedBody& loaded) {
   };
   if (!body.label_table.empty()) {
     for (std::size_t number = 0; const Label& row : read_label_table(body.label_table)) take(number++, row);
+    // Tables seldom list the background.
+    if (body.shape == BodyShape::voxels && labels[0].name.empty() && labels[0].material.empty())
+      labels[0].material = "air";
   }
   for (std::size_t number = 0; const std::string& name : body.organs) take(number++, {.name = name});
   for (std::size_t number = 0; const std::string& material : body.materials)

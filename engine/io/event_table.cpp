@@ -34,9 +34,13 @@ class EventColumns {
     is_used_[*number] = true;
     const std::string& heading = table_->headings()[*number];
     const auto* unit = std::ranges::find_if(known, [&](const Unit& u) { return has_word(heading, u.first); });
+    if (has_any(heading, {"cumulative", "cumulated", "accumulated", "cum", "running"}))
+      throw table_->error_in_header(
+          fmt::format("The column {} is a running sum. Give each event's own {}.", heading, what));
     if (unit == known.end())
-      throw table_->error_in_header(fmt::format("The column {} has no unit. End its name in _{}, _{} or _{}.",
-                                                heading, known[0].first, known[1].first, known[2].first));
+      throw table_->error_in_header(
+          fmt::format("The column {} has no unit that is known here. End its name in _{}, _{} or _{}.",
+                      heading, known[0].first, known[1].first, known[2].first));
     std::vector<double> values = table_->column(*number);
     for (std::size_t row = 0; row < values.size(); ++row) {
       values[row] *= unit->second;
@@ -53,7 +57,12 @@ class EventColumns {
   // A column that looks as if it mattered must not be passed over.
   void refuse_unused() const {
     for (std::size_t i = 0; const std::string& heading : table_->headings()) {
-      if (is_used_[i++] || !has_any(heading, {"table", "field", "distance", "filter"})) continue;
+      const bool is_other_angle =
+          has_any(heading, {"deg", "degrees", "angle", "lao", "rao", "cran", "caud", "cranial", "caudal"}) &&
+          !has_any(heading, {"primary", "secondary"});
+      if (is_used_[i++] || !(is_other_angle || has_any(heading, {"table", "field", "distance", "filter",
+                                                                 "filtration", "collimation"})))
+        continue;
       throw table_->error_in_header(fmt::format(
           "The column {} is not understood. Rename it as docs/dose.md lists, or remove it.", heading));
     }
@@ -113,6 +122,15 @@ void read_geometry(const NumberTable& table, EventColumns& columns, std::vector<
   }
 }
 
+void refuse_totals(const NumberTable& table) {
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    const std::string name = csv::heading_of(table.text(row, 0));
+    if (has_any(name, {"total", "totals", "subtotal", "sum", "summe", "gesamt", "mean", "average"}))
+      throw table.error_in_row(
+          row, "This row looks like a sum of others. Remove it, or give the event another name.");
+  }
+}
+
 template <class T>
 void keep_lit(std::vector<T>& values, const std::vector<double>& kermas) {
   std::vector<T> kept;
@@ -134,10 +152,13 @@ void read_event_columns(const NumberTable& table, PoseList& poses) {
   read_geometry(table, columns, poses.motions);
   columns.refuse_unused();
   if (kermas.empty()) return;
+  refuse_totals(table);
 
   const std::optional<std::size_t> named = table.find({"event", "event_number", "event_id"});
-  for (std::size_t row = 0; row < table.rows(); ++row)
-    poses.events.push_back({named ? table.text(row, *named) : std::to_string(row + 1), kermas[row]});
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    const std::string name = named ? table.text(row, *named) : "";
+    poses.events.push_back({name.empty() ? std::to_string(row + 1) : name, kermas[row]});
+  }
   keep_lit(poses.motions, kermas);
   keep_lit(poses.kv, kermas);
   keep_lit(poses.copper_mm, kermas);

@@ -17,9 +17,15 @@ using csv::Cells;
 using csv::heading_of;
 
 // As in 12,500: the comma could be a decimal one or mark the thousands.
-bool may_be_grouped(std::string_view cell) {
+bool may_be_grouped(std::string_view cell, char mark) {
   if (cell.starts_with('-')) cell.remove_prefix(1);
-  return cell.size() > 4 && cell.size() < 8 && cell.find(',') == cell.size() - 4 && !cell.starts_with('0');
+  return cell.size() > 4 && cell.size() < 8 && cell.find(mark) == cell.size() - 4 && !cell.starts_with('0');
+}
+
+// As in "#1,0,500".
+bool is_numbered_row(std::string_view line, const csv::Dialect& dialect, std::size_t width) {
+  return line.starts_with('#') && line.find_first_of("0123456789") == 1 &&
+         csv::split(line, dialect.separator).size() == width;
 }
 
 // Of a row of units under the header.
@@ -42,16 +48,21 @@ void add_units(const Cells& units, std::vector<std::string>& headings) {
 NumberTable::NumberTable(std::filesystem::path file, std::string_view text, Words header_words)
     : file_(std::move(file)) {
   const csv::Dialect dialect = csv::dialect_of(file_, text, header_words);
-  commas_are_clear_ = dialect.separator != '\t';
+  if (dialect.separator == '\t') doubtful_mark_ = ',';
+  // Semicolons come from the countries that write 1150 as 1.150.
+  if (dialect.separator == ';') doubtful_mark_ = '.';
   if (dialect.header_line > 0) {
     read_rows_below(text, dialect);
   } else {
     read_rows(text, dialect);
   }
-  if (!commas_are_clear_ && first_comma_line_ > 0) {
-    throw InputError::in_file(file_, first_comma_line_,
-                              "The commas in these numbers could mark thousands or decimals. Leave them out, "
-                              "or use decimal points.");
+  if (doubtful_mark_ != 0 && first_doubtful_line_ > 0) {
+    const bool is_comma = doubtful_mark_ == ',';
+    throw InputError::in_file(
+        file_, first_doubtful_line_,
+        fmt::format(
+            "The {} in these numbers could mark thousands or decimals. Leave them out, or use decimal {}.",
+            is_comma ? "commas" : "points", is_comma ? "points" : "commas"));
   }
   if (cells_.empty()) {
     throw InputError::in_file(file_, 0,
@@ -66,9 +77,11 @@ void NumberTable::add_row(const Cells& cells, std::size_t line, const csv::Diale
   std::vector<double>& row = cells_.emplace_back();
   for (const std::string_view cell : cells) {
     row.push_back(dialect.value_of(cell));
-    if (commas_are_clear_ || !std::isfinite(row.back()) || cell.find(',') == std::string_view::npos) continue;
-    commas_are_clear_ = !may_be_grouped(cell);
-    if (first_comma_line_ == 0) first_comma_line_ = line;
+    if (doubtful_mark_ == 0 || !std::isfinite(row.back()) ||
+        cell.find(doubtful_mark_) == std::string_view::npos)
+      continue;
+    if (!may_be_grouped(cell, doubtful_mark_)) doubtful_mark_ = 0;
+    if (first_doubtful_line_ == 0) first_doubtful_line_ = line;
   }
 }
 
@@ -109,6 +122,10 @@ void NumberTable::read_rows_below(std::string_view text, const csv::Dialect& dia
   header_line_ = dialect.header_line;
   LineReader lines(file_, text);
   while (const auto line = lines.next_line()) {
+    if (lines.line_number() > header_line_ && is_numbered_row(trimmed(*line), dialect, headings_.size()))
+      throw InputError::in_file(file_, lines.line_number(),
+                                "This row starts with \"#\", so it could be data or a comment. Remove the "
+                                "\"#\", or put a space after it to leave the row out.");
     // A name such as "Rib #3" has no comment.
     const std::size_t comment = csv::comment_start(trimmed(*line)) == 0 ? 0 : line->find(" # ");
     const Cells cells = csv::split(line->substr(0, comment), dialect.separator);

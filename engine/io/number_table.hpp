@@ -68,8 +68,8 @@ class NumberTable {
   std::vector<std::size_t> lines_;
   std::vector<std::vector<double>> cells_;  // by row; NaN where empty, and infinite for text
   std::vector<std::vector<std::string>> texts_;
-  std::size_t first_comma_line_ = 0;
-  bool commas_are_clear_ = true;
+  char doubtful_mark_ = 0;  // that could be the decimal one or mark the thousands; 0 once that is clear
+  std::size_t first_doubtful_line_ = 0;
 };
 
 }  // namespace skiagram

@@ -130,7 +130,7 @@ PoseList read_poses(const std::filesystem::path& file, Anode anode) {
   require_consecutive_views(table);
   Lengths lengths(table);
   PoseList poses;
-  if (const std::optional<std::size_t> kv = table.find_word({"kv", "kvp", "voltage"}))
+  if (const std::optional<std::size_t> kv = table.find_word({"kv", "kvp", "voltage", "potential"}))
     poses.kv = table.column(*kv);
   for (std::size_t row = 0; row < poses.kv.size(); ++row) {
     if (std::string fault = voltage_fault(anode, poses.kv[row]); !fault.empty())

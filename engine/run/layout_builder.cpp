@@ -52,6 +52,13 @@ std::vector<Label> labels_in_use(const Body& body, const LoadedBody& loaded, con
                         voxels, listed));
 }
 
+// The field that gave a label its material.
+std::string key_of_label(const Body& body, std::uint32_t label, std::uint32_t index) {
+  const bool is_listed = label < body.materials.size() && !body.materials[label].empty();
+  return fmt::format("bodies[{}].{}", index,
+                     is_listed || body.label_table.empty() ? "materials" : "label_table");
+}
+
 class LayoutBuilder {
  public:
   explicit LayoutBuilder(MaterialCatalog& catalog) : catalog_(&catalog) {}
@@ -78,7 +85,7 @@ class LayoutBuilder {
   }
 
   void add_voxels(const Body& body, std::uint32_t index, const LoadedBody& loaded,
-                  const Calibration& calibration) {
+                  const Calibration& calibration, const std::string& calibration_key) {
     const std::string key = fmt::format("bodies[{}].materials", index);
     const std::vector<Label> labels = labels_in_use(body, loaded, key);
     Piece piece{Shape::box, placement(body) * own_frame(body, loaded), {}, loaded.volume};
@@ -96,7 +103,7 @@ class LayoutBuilder {
       if (label.density_g_cm3 > 0) density = label.density_g_cm3;
       const auto make = [&] {
         return matter({body.name, label.name, is_calibrated ? calibration.materials[bin] : label.material},
-                      density, is_calibrated ? "calibration.materials" : key);
+                      density, is_calibrated ? calibration_key : key_of_label(body, kind.label, index));
       };
       if (density > 0 && !known.contains({kind.label, bin})) known[{kind.label, bin}] = make();
       filling = density > 0 ? known.at({kind.label, bin}) : make();
@@ -212,8 +219,9 @@ Assembly assemble(const Project& project, const LoadedBodies& loaded, MaterialCa
     } else if (body.shape == BodyShape::mesh) {
       builder.add_mesh(body, index, *loaded[index]);
     } else {
-      builder.add_voxels(body, index, *loaded[index],
-                         body.shape == BodyShape::ct ? calibration_of(project) : Calibration{});
+      builder.add_voxels(
+          body, index, *loaded[index], body.shape == BodyShape::ct ? calibration_of(project) : Calibration{},
+          project.calibration.kind == CalibrationKind::file ? "calibration.file" : "calibration.materials");
     }
   }
   builder.set_detector(project.sensor, project.grid);

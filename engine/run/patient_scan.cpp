@@ -83,6 +83,16 @@ std::array<double, 2> extent_along_scan_mm(const Body& body, const LoadedBody& l
   return {-half, half};
 }
 
+std::optional<double> tagged_ctdi_vol_mgy(const Body& body, const LoadedBody& loaded,
+                                          std::array<double, 2> range_mm) {
+  const Vec3 centre = centre_in_file(body, loaded);
+  const Vec3 axis = own_axis(loaded);
+  return acquisition_of(loaded).mean_ctdi_vol_mgy([&](Vec3 place) {
+    const double along = dot(place - centre, axis);
+    return along >= range_mm[0] && along <= range_mm[1];
+  });
+}
+
 Project with_ct_scan(Project project, std::size_t number, const LoadedBody& loaded, const Acquisition& given,
                      std::array<double, 2> range_mm) {
   const Body& body = project.bodies.at(number);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "engine/analysis/skin_surface.hpp"
 #include "engine/core/random.hpp"
 #include "engine/core/text.hpp"
 #include "engine/photon/photon_solver.hpp"
@@ -111,11 +112,16 @@ std::string views_where(const Scene& scene, Test test) {
   return (std::ranges::count(holds, 1) == 1 ? "view " : "views ") + list;
 }
 
-void check_bodies_are_lit(const Scene& scene, std::vector<Problem>& warnings) {
+std::vector<Bounds> bounds_of_bodies(const Scene& scene) {
   std::vector<Bounds> bodies(scene.project.bodies.size());
   const std::vector<Piece>& pieces = scene.geometry->layout().pieces;
   for (std::size_t i = 0; i < pieces.size(); ++i)
     bodies[scene.inventory.body_of_piece[i]].include(pieces[i].bounds());
+  return bodies;
+}
+
+void check_bodies_are_lit(const Scene& scene, std::vector<Problem>& warnings) {
+  const std::vector<Bounds> bodies = bounds_of_bodies(scene);
   const ViewRange range = view_range(scene.project.scan);
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     bool lit = bodies[i].empty();
@@ -128,6 +134,20 @@ void check_bodies_are_lit(const Scene& scene, std::vector<Problem>& warnings) {
                                     "their units, if it should be imaged.",
                                     in_quotes(scene.project.bodies[i].name))});
   }
+}
+
+// An event that misses adds nothing to the skin's dose, and is most likely a table's place in other terms.
+void check_events_reach_the_skin(const Scene& scene, std::vector<Problem>& warnings) {
+  if (!scene.has_skin_map() || scene.project.exposure.scale != ExposureScale::events) return;
+  const std::size_t patient = skin_body(scene.project);
+  const Bounds bounds = bounds_of_bodies(scene)[patient];
+  const std::string views = views_where(
+      scene, [&](const Geometry&, const ViewGeometry& view) { return outside_field(bounds, view); });
+  if (views.empty()) return;
+  warnings.push_back(
+      {Severity::warning, "scan.poses_file",
+       fmt::format("The beam misses {} in {}, counted from 0. Check those events' angles and table places.",
+                   in_quotes(scene.project.bodies[patient].name), views)});
 }
 
 }  // namespace
@@ -157,6 +177,7 @@ std::vector<Problem> check_set_up(const Scene& scene) {
     }
   }
   check_bodies_are_lit(scene, warnings);
+  check_events_reach_the_skin(scene, warnings);
   std::ranges::move(check_images(scene), std::back_inserter(warnings));
   return warnings;
 }

@@ -167,7 +167,6 @@ def test_label_tables_are_read_however_they_were_saved(skiagram):
     )
     rows = [
         ["label", "name", "material", "density_g_cm3"],
-        [0, "", "air", ""],
         [1, "Rib #3, St. Jörg", "cortical bone", 1.5],
         [7, "Liver", "liver", ""],
     ]
@@ -240,9 +239,34 @@ def test_events_are_read_however_they_were_saved(skiagram):
         ("primary_deg,air_kerma\n0,1\n", "has no unit"),
         ("primary_deg,air_kerma_mgy,table_height_mm\n0,1,5\n", "not understood"),
         ("primary_deg,kv\n0,80\n", "no events"),
+        ("primary_deg,air_kerma_mgy,cran_caud_deg\n0,1,5\n", "not understood"),
+        ("primary_deg,Cumulative air kerma (mGy)\n0,500\n0,1000\n", "running sum"),
+        ("event,primary_deg,air_kerma_mgy\n#1,0,500\n2,0,500\n", "table.csv:2: This row starts with"),
+        (
+            "event,primary_deg,air_kerma_mgy\nPA,0,500\nTotal,0,500\n",
+            "table.csv:3: This row looks like a sum",
+        ),
+        ("primary_deg;air_kerma_mgy\n0;1.150\n10;640\n", "thousands or decimals"),
     ]:
         (skiagram.folder / "table.csv").write_text(table)
         assert phrase in skiagram("run", "p.toml", status=2).stderr
+
+
+def test_an_event_that_misses_the_patient_is_pointed_out(skiagram, examples):
+    (skiagram.folder / "t.csv").write_text("primary_deg,air_kerma_mgy,table_x_mm\n0,1,0\n0,1,900\n")
+    reply = skiagram.json("check", examples / "skin_dose.toml", "--set", "scan.poses_file=t.csv")
+    assert any('misses "Chest" in view 1,' in problem["message"] for problem in reply["problems"])
+
+
+def test_a_stretch_of_a_series_has_its_own_ctdi_vol(skiagram):
+    def modulated(dataset, step):
+        dataset.CTDIvol = 30 if step > 0 else 10
+
+    Series(tags=SCAN).write(skiagram.folder / "ct", cylinder, modulated)
+    for name, stretch, mgy in [("upper.toml", "10,40", 30), ("lower.toml", "-40,-10", 10)]:
+        skiagram("convert", "ct", name, "--helical", "--ctdi-phantom", "body", "--range", stretch)
+        exposure = tomllib.loads((skiagram.folder / name).read_text())["exposure"]
+        assert exposure.get("ctdi_vol_mgy", 10) == pytest.approx(mgy)
 
 
 def test_a_scan_takes_what_the_tags_say_and_asks_for_the_rest(skiagram):

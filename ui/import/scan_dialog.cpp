@@ -32,7 +32,8 @@ Acquisition starting_answers(const Project& project, const LoadedBody& loaded) {
   known.kv = project.source.kv;
   known.collimation_mm = exposure.collimation_mm;
   known.pitch = std::abs(360 * scan.feed_mm / scan.step_deg) / exposure.collimation_mm;
-  known.ctdi_vol_mgy = exposure.ctdi_vol_mgy;
+  // Unless it may have been the tags' for another stretch.
+  if (known.doses.empty()) known.ctdi_vol_mgy = exposure.ctdi_vol_mgy;
   known.ctdi_phantom = exposure.ctdi_phantom;
   return known;
 }
@@ -72,6 +73,19 @@ std::optional<Project> ask_for_ct_scan(QWidget* parent, const Project& project, 
                       " What else is assumed goes into the study's notes and its report.",
                   "hint");
   dialog.ok()->setText("Run the Scan");
+
+  // The tags' CTDIvol follows the stretch, until the user gives one.
+  const auto tagged = [&] {
+    const std::optional<double> mgy =
+        tagged_ctdi_vol_mgy(project.bodies[body], loaded, {from->value(), to->value()});
+    return mgy ? QString::number(*mgy, 'g', 5) : "";
+  };
+  QString offered = tagged();
+  for (const QDoubleSpinBox* end : {from, to}) {
+    QObject::connect(end, &QDoubleSpinBox::valueChanged, &dialog, [&] {
+      if (lines.back()->text() == offered) lines.back()->setText(offered = tagged());
+    });
+  }
 
   const auto read_answers = [&] {
     bool is_complete = phantom->currentIndex() >= 0 && from->value() < to->value();

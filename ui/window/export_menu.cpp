@@ -40,9 +40,10 @@ void export_picture(FileActions& files, QWidget* view) {
 void add_result_exports(QMenu* menu, QWidget* parent, Simulation& simulation, FileActions& files) {
   const auto start = [=, &simulation, &files](const QStringList& formats, const std::string& part,
                                               bool asks_for_other_sex) {
-    if (simulation.is_previewing())
-      return show_failure(parent, "The scan has not been run",
-                          "Only one view of the scan is shown. Press Run, and export when it has finished.");
+    if (simulation.is_previewing() || simulation.is_scanning())
+      return show_failure(
+          parent, "The scan has not been run to its end",
+          "Only part of the scan has been simulated. Press Run, and export when it has finished.");
     ExportRequest request{.part = part, .may_replace = true};
     if (asks_for_other_sex)
       request.other_sex =

@@ -57,6 +57,11 @@ Workspace::Workspace(Document& document, Simulation& simulation, FileActions& fi
   connect(measurements, &Measurements::region_added, this, [=, this] { tabs->setCurrentWidget(regions); });
   connect(measurements, &Measurements::line_drawn, this, [=, this] { tabs->setCurrentWidget(profile); });
   connect(&document, &Document::loaded, measurements, &Measurements::clear);
+  // The gallery has done its job once the user has a patient.
+  connect(&document, &Document::loaded, this, [this, &document] {
+    if (tabs->currentWidget() == gallery_ && std::ranges::any_of(document.project().bodies, &Body::has_file))
+      tabs->setCurrentIndex(0);
+  });
   connect(&document, &Document::selection_changed, this, [=, this, &document] {
     if (document.selected_in("materials")) tabs->setCurrentWidget(material);
     if (document.selection() == "calibration") tabs->setCurrentWidget(calibration);

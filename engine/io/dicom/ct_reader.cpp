@@ -115,21 +115,18 @@ void read_pixels(const std::vector<Slice>& slices, Image& image, const fs::path&
   });
 }
 
-// The scanner's CTDIvol for the whole scan is the mean along it.
 Acquisition with_slices(Acquisition acquisition, const std::vector<Slice>& slices) {
   const auto place = [&](std::size_t z) {
     return slices[std::min(z, slices.size() - 1)].position.value_or(Vec3{});
   };
-  double weighted = 0;
-  double covered_mm = 0;
   for (std::size_t z = 0; const Slice& slice : slices) {
     const double mm = length(place(z + 1) - place(std::max<std::size_t>(z, 1) - 1)) + 1e-9;
     if (slice.current_ma) acquisition.currents.push_back({place(z), *slice.current_ma});
-    weighted += slice.ctdi_vol_mgy.value_or(0) * mm;
-    covered_mm += slice.ctdi_vol_mgy ? mm : 0;
+    if (slice.ctdi_vol_mgy) acquisition.doses.push_back({place(z), mm, *slice.ctdi_vol_mgy});
     ++z;
   }
-  if (covered_mm > 0) acquisition.ctdi_vol_mgy = weighted / covered_mm;
+  if (!acquisition.doses.empty())
+    acquisition.ctdi_vol_mgy = acquisition.mean_ctdi_vol_mgy([](Vec3) { return true; });
   acquisition.heading =
       normal_of(slices.front()) * (slices.back().instance < slices.front().instance ? -1 : 1);
   return acquisition;

@@ -154,7 +154,10 @@ void add_dose_slices(PdfPages& pages, const FinishedStudy& study) {
   pages.pictures(slices, 200);
   pages.colour_bar(scale_of(heat_colour),
                    fmt::format("{} {} and above", number(reference), study.dose_unit()));
-  pages.paragraph("Over the density, through the centre of the absorbed energy.", true);
+  pages.paragraph(
+      "Over the density, through the centre of the absorbed energy. The patient's left is at the right of "
+      "the first two; the front is at the top of the first and at the left of the third.",
+      true);
 }
 
 void add_projection(PdfPages& pages, const StoredResult& result, const FinishedStudy& study) {

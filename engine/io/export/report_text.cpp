@@ -103,6 +103,10 @@ std::vector<std::string> assumptions_of(const FinishedStudy& study) {
         "The patient ends where the CT does, so the scatter from beyond it is missing, and the dose near its "
         "ends is too low.");
   }
+  if (project.exposure.scale == ExposureScale::ctdi_vol)
+    said.emplace_back(
+        "All doses also share the error of the simulated CTDIvol that scales them, which their own errors "
+        "leave out.");
   said.insert(said.end(), outcome.notes.begin(), outcome.notes.end());
   if (!outcome.size.diameters_mm.empty())
     said.emplace_back(
