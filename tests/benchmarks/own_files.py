@@ -8,6 +8,7 @@ import struct
 import subprocess
 import time
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -42,7 +43,7 @@ def write_series(folder: Path) -> None:
             np.select([bone, lungs, trunk < 0.93, trunk < 1], [700, -800, 40, -90], -1000)
             + noise[number % SIDE :][:SIDE]
         )
-        tags = [
+        tags: list[tuple[int, int, str, str | int | bytes]] = [
             (8, 0x16, "UI", "1.2.840.10008.5.1.4.1.1.2"),
             (8, 0x18, "UI", f"2.25.7{number}"),
             (8, 0x60, "CS", "CT"),
@@ -103,7 +104,7 @@ class Program:
     def __init__(self, path: Path, folder: Path):
         self.path, self.folder = path.resolve(), folder
 
-    def __call__(self, name: str, command: str) -> dict:
+    def __call__(self, name: str, command: str) -> dict[str, Any]:
         start = time.perf_counter()
         with subprocess.Popen(
             [self.path, *shlex.split(command), "--json"],
@@ -111,7 +112,8 @@ class Program:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
         ) as process:
-            reply = json.loads(process.stdout.read())
+            assert process.stdout
+            reply: dict[str, Any] = json.loads(process.stdout.read())
             megabytes = os.wait4(process.pid, 0)[2].ru_maxrss * 1024 / 1e6
         assert "error" not in reply, reply
         rate = (

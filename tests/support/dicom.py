@@ -1,24 +1,31 @@
 """Writes CT series and structure sets with pydicom, which shares no code with the program's readers."""
 
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pydicom
 from pydicom.dataset import Dataset, FileMetaDataset
 from pydicom.uid import CTImageStorage, EnhancedCTImageStorage, ExplicitVRLittleEndian, RTStructureSetStorage
+from support.decks import Array
+
+CtNumbers = Callable[[Array], Array]
+Numbers = tuple[float, ...]
 
 IDENTIFIERS = {"PatientName": "Quixote^Zelda", "PatientID": "MRN-7741-ZQ", "PatientBirthDate": "19370614"}
 STUDY, FRAME = "2.25.1001", "2.25.1002"
 
 
-def item(**tags):
+def item(**tags: Any) -> Dataset:
     dataset = Dataset()
     for keyword, value in tags.items():
         setattr(dataset, keyword, value)
     return dataset
 
 
-def save(dataset, path):
+def save(dataset: Dataset, path: Path) -> Path:
     dataset.file_meta = FileMetaDataset()
     dataset.file_meta.TransferSyntaxUID = ExplicitVRLittleEndian
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -26,7 +33,7 @@ def save(dataset, path):
     return path
 
 
-def decimals(values):
+def decimals(values: Iterable[float]) -> list[str]:
     return [f"{value:.9g}" for value in values]
 
 
@@ -34,33 +41,33 @@ def decimals(values):
 class Series:
     """Slices that are centred on `centre` plus each step along z, as a table moves."""
 
-    size: tuple = (64, 56)
-    spacing: tuple = (2.0, 2.5)
-    across: tuple = (1, 0, 0)
-    down: tuple = (0, 1, 0)
-    steps: tuple = tuple(np.arange(-57.0, 58, 3))
-    centre: tuple = (30.0, -120.0, 410.0)
+    size: tuple[int, int] = (64, 56)
+    spacing: Numbers = (2.0, 2.5)
+    across: Numbers = (1, 0, 0)
+    down: Numbers = (0, 1, 0)
+    steps: Numbers = tuple(np.arange(-57.0, 58, 3))
+    centre: Numbers = (30.0, -120.0, 410.0)
     number: int = 3
-    tags: dict = field(default_factory=dict)
+    tags: dict[str, Any] = field(default_factory=dict)
 
-    def corner(self, step):
+    def corner(self, step: float) -> Array:
         across, down = np.multiply(self.across, self.spacing[0]), np.multiply(self.down, self.spacing[1])
-        return (
+        return np.asarray(
             np.add(self.centre, (0, 0, step))
             - across * (self.size[0] - 1) / 2
             - down * (self.size[1] - 1) / 2
         )
 
-    def points(self, step):
+    def points(self, step: float) -> Array:
         """The centres of a slice's pixels, by row and column."""
         row, column = np.mgrid[: self.size[1], : self.size[0]][..., None]
-        return (
+        return np.asarray(
             self.corner(step)
             + column * self.spacing[0] * np.array(self.across)
             + row * self.spacing[1] * np.array(self.down)
         )
 
-    def header(self, instance):
+    def header(self, instance: int) -> Dataset:
         common = {
             "SOPClassUID": CTImageStorage,
             "SOPInstanceUID": f"2.25.{self.number}00{instance}",
@@ -83,17 +90,22 @@ class Series:
         }
         return item(**(IDENTIFIERS | common))
 
-    def plane(self):
+    def plane(self) -> dict[str, Any]:
         return {
             "PixelSpacing": decimals(self.spacing[::-1]),
             "SliceThickness": 3,
             "ImageOrientationPatient": decimals([*self.across, *self.down]),
         }
 
-    def stored(self, ct_numbers, step):
+    def stored(self, ct_numbers: CtNumbers, step: float) -> bytes:
         return (np.round(ct_numbers(self.points(step))) + 1024).astype("<u2").tobytes()
 
-    def write(self, folder, ct_numbers, each=lambda dataset, step: None):
+    def write(
+        self,
+        folder: Path,
+        ct_numbers: CtNumbers,
+        each: Callable[[Dataset, float], object] = lambda dataset, step: None,
+    ) -> list[Path]:
         """`ct_numbers` is a function of points. The names are not in order, and have no ending."""
         files = []
         for instance, step in enumerate(self.steps, 1):
@@ -107,7 +119,7 @@ class Series:
             files.append(save(dataset, folder / f"S{self.number}I{instance * 7919 % 10007}"))
         return files
 
-    def write_enhanced(self, path, ct_numbers):
+    def write_enhanced(self, path: Path, ct_numbers: CtNumbers) -> Path:
         dataset = self.header(1)
         dataset.SOPClassUID = EnhancedCTImageStorage
         dataset.NumberOfFrames = len(self.steps)
@@ -133,7 +145,7 @@ class Series:
         return save(dataset, path)
 
 
-def write_structures(path, structures, frame=FRAME):
+def write_structures(path: Path, structures: Mapping[str, list[Array]], frame: str = FRAME) -> Path:
     """`structures` maps each name to its contours, which are arrays of points."""
     dataset = item(
         SOPClassUID=RTStructureSetStorage,
@@ -164,7 +176,7 @@ def write_structures(path, structures, frame=FRAME):
     return save(dataset, path)
 
 
-def placed_values(path):
+def placed_values(path: Path) -> tuple[Array, Array]:
     """The values of an RT Dose or RT Image, by frame, row and column, and the centres of its pixels."""
     dataset = pydicom.dcmread(path)
     values = dataset.pixel_array.reshape(-1, dataset.Rows, dataset.Columns) * float(
