@@ -45,6 +45,16 @@ def make_scenes(folder: Path, names: list[str]) -> list[Path]:
     return [folder / f"{name}.in" for name in names]
 
 
+def edited_deck(text: str, histories: int, seed: int | None = None, views: int | None = None) -> str:
+    lines = text.splitlines()
+    lines[1] = str(histories)
+    if seed is not None:
+        lines[2] = str(seed)
+    if views is not None:
+        lines[1 + next(i for i, line in enumerate(lines) if "TRAJECTORY" in line)] = str(views)
+    return "\n".join(lines) + "\n"
+
+
 def block_energies(raw: Path, scene: DeckScene) -> Array:
     """In eV per history, by class, block row and block column."""
     shape = (len(CLASSES), scene.rows // scene.block, scene.block, scene.columns // scene.block, scene.block)
