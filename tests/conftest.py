@@ -1,14 +1,12 @@
-import gzip
 import json
 import os
-import shutil
 import subprocess
 import tarfile
 from pathlib import Path
 
-import numpy as np
 import pytest
 from support.decks import REFERENCE, make_scenes
+from support.phantoms import write_reference_adult
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -76,14 +74,7 @@ def dicom_samples(phantoms, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def reference_adults(phantoms, tmp_path_factory):
-    """A folder as ICRP supplies it, with the voxels as text, 16 to a line."""
     folder = tmp_path_factory.mktemp("icrp110")
-    for table in (phantoms / "icrp110").glob("*.dat"):
-        shutil.copy(table, folder)
-    words = np.array([f"{number:4}" for number in range(256)], "S4")
     for name in ["AM", "AF"]:
-        text = words[
-            np.frombuffer(gzip.decompress((phantoms / f"icrp110/{name}.raw.gz").read_bytes()), np.uint8)
-        ].tobytes()
-        (folder / f"{name}.dat").write_bytes(b"\r\n".join(text[i : i + 64] for i in range(0, len(text), 64)))
+        write_reference_adult(name, folder)
     return folder

@@ -95,6 +95,7 @@ Reply summary(const Study& study, const PhotonSolver& solver, Outcome outcome,
                 {"image_mode", mode},
                 {"views", progress.views},
                 {"error_percent", 100 * outcome.relative_error}};
+  if (device.ledger) reply.json["device_memory_bytes"] = device.ledger->peak_bytes.load();
   reply.text = fmt::format(
       "{} photons in {} on {}: {} a second. Image mode: {}. Mean {} error {:.3g} %.\n",
       format_count(static_cast<double>(progress.histories)), format_duration(progress.transport_seconds),

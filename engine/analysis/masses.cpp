@@ -76,35 +76,8 @@ MassByRegion piece_masses(const Geometry& geometry, std::uint32_t number) {
   return masses;
 }
 
-// The mean density of the bodies over the image of the unit cube.
-double sampled_density(const Geometry& geometry, const Frame& cube) {
-  const auto density_at = [&](Vec3 at) {
-    const Matter matter = geometry.find(cube.point(at)).matter;
-    return matter.region == Matter::kSurroundings ? 0.0 : matter.density;
-  };
-  // Corners catch the slivers that scattered points would miss.
-  const double centre = density_at({0.5, 0.5, 0.5});
-  bool uniform = true;
-  for (int corner = 0; corner < 8 && uniform; ++corner)
-    uniform = density_at(Bounds{{0.002, 0.002, 0.002}, {0.998, 0.998, 0.998}}.corner(corner)) == centre;
-  for (std::uint32_t i = 1; i <= 8 && uniform; ++i)
-    uniform = density_at(quasi_random_point(i).as<double>()) == centre;
-  if (uniform) return centre;
-
-  // Stops once independent points would leave 4 %; evenly spread ones leave about a third of that.
-  constexpr std::uint32_t kMostSamples = 4096;
-  double sum = 0;
-  double squares = 0;
-  double count = 0;
-  double relative_variance = 1;
-  for (std::uint32_t i = 0; i < kMostSamples && (i < 48 || relative_variance > 0.04 * 0.04); ++i) {
-    const double density = density_at(quasi_random_point(i).as<double>());
-    sum += density;
-    squares += density * density;
-    count += 1;
-    if (sum > 0) relative_variance = squares / (sum * sum) - 1 / count;
-  }
-  return relative_variance < 0.15 * 0.15 ? sum / count : 0;
+DensitySampler sampler_of(const Geometry& geometry, const Geometry::View& view, const DoseGrid& grid) {
+  return {view, FrameF::from(geometry.tracking_to_world().inverse() * grid.to_world())};
 }
 
 }  // namespace
@@ -129,7 +102,10 @@ std::vector<double> region_masses(const Geometry& geometry, std::size_t regions)
 }
 
 VoxelScales::VoxelScales(const Geometry& geometry, const DoseGrid& grid)
-    : geometry_(&geometry), grid_(grid), to_world_(grid.to_world()) {
+    : geometry_(&geometry),
+      grid_(grid),
+      to_world_(grid.to_world()),
+      sampler_(sampler_of(geometry, geometry.host_view(), grid)) {
   const std::vector<Piece>& pieces = geometry.layout().pieces;
   for (const Piece& piece : pieces) {
     if (owner_ != nullptr) covered_.include(piece.bounds().mapped(to_world_.inverse()));
@@ -155,8 +131,7 @@ double VoxelScales::density_of(Index3 voxel) const {
       return sum / static_cast<double>(element_count(grid_.joined));
     }
   }
-  return sampled_density(*geometry_,
-                         {to_world_.x, to_world_.y, to_world_.z, to_world_.point(voxel.as<double>())});
+  return sampler_.density_of(voxel);
 }
 
 std::vector<float> voxel_masses(const Geometry& geometry, const DoseGrid& grid, std::uint32_t binning) {
@@ -173,6 +148,15 @@ std::vector<float> voxel_masses(const Geometry& geometry, const DoseGrid& grid, 
     masses[block] = static_cast<float>(densities * voxel_cm3);
   });
   return masses;
+}
+
+std::vector<float> voxel_masses(const Geometry& geometry, const DoseGrid& grid, const Device& device,
+                                const Geometry::View& on_device) {
+  if (!device.is_cuda() || VoxelScales(geometry, grid).is_of_a_volume()) return voxel_masses(geometry, grid);
+  const Buffer<float> masses(device, element_count(grid.size));
+  for_each(device, masses.size(),
+           WeighVoxels{sampler_of(geometry, on_device, grid), grid.size, grid.voxel_cm3(), masses.data()});
+  return masses.download();
 }
 
 }  // namespace skiagram

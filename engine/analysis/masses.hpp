@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "engine/analysis/density_sampler.hpp"
 #include "engine/photon/scene.hpp"
 
 namespace skiagram {
@@ -20,16 +21,22 @@ class VoxelScales {
   VoxelScales(const Geometry& geometry, const DoseGrid& grid);
 
   double density_of(Index3 voxel) const;
+  bool is_of_a_volume() const { return owner_ != nullptr; }
 
  private:
   const Geometry* geometry_;
   DoseGrid grid_;
   Frame to_world_;
+  DensitySampler sampler_;
   const Piece* owner_ = nullptr;  // the volume whose voxels these are
   Bounds covered_;                // by later pieces, in the grid's coordinates
 };
 
 // Grams in each block of `binning` dose voxels a side.
 std::vector<float> voxel_masses(const Geometry& geometry, const DoseGrid& grid, std::uint32_t binning = 1);
+
+// The same for single voxels, with the sampling done on a device that holds the geometry.
+std::vector<float> voxel_masses(const Geometry& geometry, const DoseGrid& grid, const Device& device,
+                                const Geometry::View& on_device);
 
 }  // namespace skiagram

@@ -18,7 +18,7 @@ struct alignas(8) AliasSlot {
 std::vector<AliasSlot> make_alias_table(std::span<const double> weights);
 
 SKIAGRAM_HD std::uint32_t sample_alias(const AliasSlot* slots, std::uint32_t count, std::uint32_t word) {
-  const std::uint64_t scaled = std::uint64_t{word} * count;
+  const std::uint64_t scaled = fast::wide_multiply_add(word, count);
   const auto index = static_cast<std::uint32_t>(scaled >> 32);
   const AliasSlot slot = fast::load(slots + index);
   return static_cast<std::uint32_t>(scaled) < slot.keep_below ? index : slot.alias;

@@ -21,8 +21,8 @@ SKIAGRAM_HD RandomWords philox(RandomWords counter, std::uint64_t key) {
   auto key_low = static_cast<std::uint32_t>(key);
   auto key_high = static_cast<std::uint32_t>(key >> 32);
   for (int round = 0; round < 7; ++round) {
-    const std::uint64_t first = std::uint64_t{0xD2511F53U} * counter.a;
-    const std::uint64_t second = std::uint64_t{0xCD9E8D57U} * counter.c;
+    const std::uint64_t first = fast::wide_multiply_add(counter.a, 0xD2511F53U);
+    const std::uint64_t second = fast::wide_multiply_add(counter.c, 0xCD9E8D57U);
     counter = {
         static_cast<std::uint32_t>(second >> 32) ^ counter.b ^ key_low, static_cast<std::uint32_t>(second),
         static_cast<std::uint32_t>(first >> 32) ^ counter.d ^ key_high, static_cast<std::uint32_t>(first)};
@@ -32,20 +32,23 @@ SKIAGRAM_HD RandomWords philox(RandomWords counter, std::uint64_t key) {
   return counter;
 }
 
-// One history's random numbers: xoshiro128+ (Blackman and Vigna, ACM TOMS 47, 2021), started by Philox.
+// One history's random numbers: D. B. Thomas's multiply-with-carry generator MWC64X, started by Philox. Its
+// period is 2^63, so even among 1e12 histories only one in 1e5 shares a number with another, and then out of
+// step.
 class Random {
  public:
   Random() = default;
   SKIAGRAM_HD Random(std::uint64_t seed, std::uint32_t view, std::uint64_t history)
-      : state_(
+      : Random(
             philox({static_cast<std::uint32_t>(history), static_cast<std::uint32_t>(history >> 32), view, 0},
                    seed)) {}
 
   SKIAGRAM_HD std::uint32_t word() {
-    const auto [a, b, c, d] = state_;
-    const std::uint32_t mixed = d ^ b;
-    state_ = {a ^ mixed, b ^ c ^ a, c ^ a ^ (b << 9), (mixed << 11) | (mixed >> 21)};
-    return a + d;
+    const std::uint32_t mixed = value_ ^ carry_;
+    const std::uint64_t next = fast::wide_multiply_add(value_, kMultiplier, carry_);
+    value_ = static_cast<std::uint32_t>(next);
+    carry_ = static_cast<std::uint32_t>(next >> 32);
+    return mixed;
   }
 
   // In [0, 1), resolving 2^-32 near zero, where rare events are decided.
@@ -68,22 +71,24 @@ class Random {
     return {radius * angle.cos, radius * angle.sin};
   }
 
-  // Another stream, unrelated to how this one goes on.
-  SKIAGRAM_HD Random branch() const {
-    Random other;
-    other.state_ = philox(state_, 0);
-    return other;
+  // Another stream for each number, unrelated to how this one goes on.
+  SKIAGRAM_HD Random branch(std::uint32_t number = 0) const {
+    return Random(philox({value_, carry_, number, 1}, 0));
   }
 
   // In [0, 1), for rounding. It does not advance the stream, so a tally never changes a history.
-  SKIAGRAM_HD float dither() const { return to_unit(state_.b + state_.c); }
+  SKIAGRAM_HD float dither() const { return to_unit(value_); }
 
   SKIAGRAM_HD static float to_unit(std::uint32_t word) { return static_cast<float>(word) * kUnit; }
 
  private:
+  SKIAGRAM_HD explicit Random(RandomWords words) : value_(words.a), carry_(words.b) {}
+
+  static constexpr std::uint32_t kMultiplier = 4294883355U;
   // Just under 2^-32, since the largest words round up to 2^32.
   static constexpr float kUnit = 0x1.fffffep-33F;
-  RandomWords state_{};
+  std::uint32_t value_ = 0;
+  std::uint32_t carry_ = 0;
 };
 
 // Point `index` of the R3 sequence (Roberts, 2018), which fills the unit cube evenly at every length.

@@ -2,6 +2,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <new>
@@ -14,7 +15,9 @@ Allocation::Allocation(const Device& device, std::size_t bytes) : device_(device
   if (device.is_cuda()) {
     activate(device);
     check_cuda(cudaMalloc(&data, bytes), "reserving memory");
-    data_ = {data, Release{true}};
+    data_ = {data, Release{true, device.ledger, bytes}};
+    if (device.ledger)
+      device.ledger->peak_bytes = std::max(device.ledger->peak_bytes.load(), device.ledger->bytes += bytes);
     clear();
   } else {
     // Unlike new, calloc leaves pages that are never written unmapped.
@@ -26,6 +29,7 @@ Allocation::Allocation(const Device& device, std::size_t bytes) : device_(device
 void Allocation::Release::operator()(void* data) const {
   if (on_card) {
     cudaFree(data);
+    if (ledger) ledger->bytes -= bytes;
   } else {
     std::free(data);
   }
@@ -41,13 +45,14 @@ void Allocation::clear() {
   }
 }
 
-void Allocation::write(const void* host_source) {
-  if (!data_) return;
+void Allocation::write(const void* host_source, std::size_t offset, std::size_t bytes) {
+  if (bytes == 0) return;
+  std::byte* target = static_cast<std::byte*>(data()) + offset;
   if (device_.is_cuda()) {
     activate(device_);
-    check_cuda(cudaMemcpy(data(), host_source, bytes_, cudaMemcpyHostToDevice), "receiving data");
+    check_cuda(cudaMemcpy(target, host_source, bytes, cudaMemcpyHostToDevice), "receiving data");
   } else {
-    std::memcpy(data(), host_source, bytes_);
+    std::memcpy(target, host_source, bytes);
   }
 }
 

@@ -20,13 +20,23 @@ class Allocation {
   void* data() const { return data_.get(); }
   std::size_t bytes() const { return data_ ? bytes_ : 0; }
 
+  // To at least this size. What it held may be lost.
+  void grow(const Device& device, std::size_t bytes) {
+    if (bytes <= this->bytes()) return;
+    *this = {};
+    *this = {device, bytes};
+  }
+
   void clear();
-  void write(const void* host_source);
+  void write(const void* host_source) { write(host_source, 0, bytes()); }
+  void write(const void* host_source, std::size_t offset, std::size_t bytes);
   void read(void* host_target, std::size_t offset, std::size_t bytes) const;
 
  private:
   struct Release {
     bool on_card;
+    std::shared_ptr<MemoryLedger> ledger;
+    std::size_t bytes;
     void operator()(void* data) const;
   };
 

@@ -52,7 +52,8 @@ std::string why_unfit(const Hardware& hardware, int index, std::uint64_t bytes_n
 }
 
 Device card_device(const Hardware& hardware, int index) {
-  return {.cuda_index = index, .name = hardware.cards[index].name};
+  return {
+      .cuda_index = index, .name = hardware.cards[index].name, .ledger = std::make_shared<MemoryLedger>()};
 }
 
 DeviceChoice choose_automatically(const Hardware& hardware, const DeviceRequest& request,

@@ -27,6 +27,16 @@ class Mirror {
     return static_cast<const T*>(entry->second.data());
   }
 
+  // For a card only, which gets what `make` returns in place of the table.
+  template <class T, class Make>
+  const T* recoded(const std::vector<T>& table, Make make) {
+    const auto [entry, is_new] = copies_.try_emplace(table.data());
+    if (is_new) entry->second = make(device_);
+    return static_cast<const T*>(entry->second.data());
+  }
+
+  bool copies() const { return device_.is_cuda(); }
+
   // Frees all copies but those of the tables that `other` has seen.
   void keep_only(const Mirror& other) {
     std::erase_if(copies_, [&other](const auto& entry) { return !other.copies_.contains(entry.first); });

@@ -1,5 +1,7 @@
 #include "engine/geometry/geometry.hpp"
 
+#include "engine/geometry/mirrored_voxels.hpp"
+
 namespace skiagram {
 
 Geometry::Geometry(Layout layout, std::shared_ptr<const CellGrid> grid)
@@ -31,12 +33,11 @@ Geometry::View Geometry::view(Mirror& mirror) const {
   for (const Piece& piece : layout_.pieces) {
     if (piece.mesh) meshes.push_back(piece.mesh->view(mirror));
     if (!piece.volume) continue;
-    volumes.push_back(
-        {{mirror(piece.volume->bytes), piece.volume->wide()}, mirror(piece.matter), piece.volume->size});
+    volumes.push_back(mirrored_voxels(piece, mirror));
   }
   const bool lone = layout_.is_one_volume() && element_count(volumes[0].size) <= UINT32_MAX;
   Lookup quickest = meshes.empty() ? Lookup::search : Lookup::meshes;
-  if (lone) quickest = volumes[0].codes.wide ? Lookup::lone_words : Lookup::lone_bytes;
+  if (lone) quickest = Lookup::lone;
   const FrameF to_voxels = lone ? records_[0].to_local : FrameF{};
   return {.size_mm = size_mm().as<float>(),
           .cells_per_mm = (grid_->size.as<double>() / size_mm()).as<float>(),

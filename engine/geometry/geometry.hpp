@@ -23,10 +23,10 @@ SKIAGRAM_HD std::uint32_t short_index(Index3 at, Index3 size) {
 
 // How a point is looked up. A scene of one voxel volume needs no search, and only `meshes` can serve any
 // scene.
-enum class Lookup : std::uint8_t { search, lone_bytes, lone_words, meshes };
+enum class Lookup : std::uint8_t { lone, search, meshes };
 
 SKIAGRAM_HD constexpr bool searches(Lookup lookup) {
-  return lookup == Lookup::search || lookup == Lookup::meshes;
+  return lookup != Lookup::lone;
 }
 
 // Says what is at a point. Points are in tracking coordinates: mm from the low corner of the box round all
@@ -95,15 +95,18 @@ class Geometry {
       }
     }
 
+    // One point in ten million rounds past a face. It may read any voxel, as long as it reads one.
+    SKIAGRAM_HD std::uint32_t lone_voxel_at(Vec3f p) const {
+      const std::uint32_t voxel = short_index(floor_indices(p * lone_voxels_per_mm), lone_volume.size);
+      return voxel < last_lone_voxel ? voxel : last_lone_voxel;
+    }
+
     template <Lookup kLookup>
     SKIAGRAM_HD Matter matter_at(Vec3f p) const {
       if constexpr (searches(kLookup)) {
         return find<kLookup == Lookup::meshes>(p).matter;
       } else {
-        // One point in ten million rounds past a face. It may read any voxel, as long as it reads one.
-        const std::uint32_t voxel = short_index(floor_indices(p * lone_voxels_per_mm), lone_volume.size);
-        const VoxelCodes codes{lone_volume.codes.bytes, kLookup == Lookup::lone_words};
-        return fast::load(lone_volume.palette + codes[voxel < last_lone_voxel ? voxel : last_lone_voxel]);
+        return fast::load(lone_volume.palette + lone_volume.codes[lone_voxel_at(p)]);
       }
     }
   };
@@ -123,6 +126,7 @@ class Geometry {
   Found find(Vec3 world) const;
 
   View view(Mirror& mirror) const;
+  const View& host_view() const { return host_view_; }
 
  private:
   Layout layout_;

@@ -114,13 +114,15 @@ Majorants::Majorants(const CellGrid& grid, const InteractionTables& tables, floa
     boxes = partition_into_zones(attenuation, grid.size, grid.cell_mm() * scale);
   }
 
-  std::vector<DensityBounds> contents(boxes.size());
   tbb::parallel_for(std::size_t{0}, boxes.size(), [&](std::size_t number) {
-    contents[number] = content_of(grid, boxes[number]);
     for_each_index(boxes[number].first, boxes[number].end, [&](Index3 cell) {
       zone_of_cell_[flat_index(cell, grid.size)] = static_cast<std::uint16_t>(number);
     });
   });
+  widen_zones(boxes, attenuation, grid.size);
+  std::vector<DensityBounds> contents(boxes.size());
+  tbb::parallel_for(std::size_t{0}, boxes.size(),
+                    [&](std::size_t number) { contents[number] = content_of(grid, boxes[number]); });
   DensityBounds everything;
   for (const DensityBounds& content : contents) include_all(content, everything);
   RowTable rows(everything, tables, view.grid.bin_of(typical_kev));

@@ -25,7 +25,7 @@ class Majorants {
     Vec3f cell_mm;
 
     SKIAGRAM_HD Zone zone_at(std::uint32_t cell) const {
-      return fast::load(zones + fast::load(zone_of_cell + cell));
+      return fast::load(zones + fast::load<fast::Reads::at_random>(zone_of_cell + cell));
     }
 
     SKIAGRAM_HD float majorant(Zone zone, std::uint32_t bin) const {

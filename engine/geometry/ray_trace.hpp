@@ -125,7 +125,8 @@ class RayTracer {
     float start = stretch.entry;
     walk_grid(piece.to_local.point(origin_), piece.to_local.vector(direction_), stretch, volume.size,
               [&](Index3 voxel, float entry, float /*exit*/) {
-                const std::uint32_t next = volume.codes.template read<false>(flat_index(voxel, volume.size));
+                const std::uint32_t next =
+                    volume.codes.template read<fast::Reads::often>(flat_index(voxel, volume.size));
                 if (next == code) return;
                 visit_(fast::load(volume.palette + code), entry - start);
                 code = next;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -8,18 +9,32 @@
 
 namespace skiagram {
 
-// A voxel holds a code of one or two bytes, which indexes the palette.
+// A voxel holds a code, which indexes the palette. It has 8 or 16 bits, or on a card perhaps 4.
 struct VoxelCodes {
   const std::uint8_t* bytes;
-  bool wide;
+  std::uint32_t bits;
+  std::uint32_t per_word_log2;
+  std::uint32_t mask;
 
-  template <bool kScattered>
-  SKIAGRAM_HD std::uint32_t read(std::uint64_t voxel) const {
-    return wide ? fast::load<kScattered>(reinterpret_cast<const std::uint16_t*>(bytes) + voxel)
-                : fast::load<kScattered>(bytes + voxel);
+  static VoxelCodes of(const std::uint8_t* bytes, std::uint32_t bits) {
+    return {bytes, bits, static_cast<std::uint32_t>(std::countr_zero(32 / bits)), (1U << bits) - 1};
   }
 
-  SKIAGRAM_HD std::uint32_t operator[](std::uint64_t voxel) const { return read<true>(voxel); }
+  template <fast::Reads kReads, class Index>
+  SKIAGRAM_HD std::uint32_t read(Index voxel) const {
+#ifdef __CUDA_ARCH__
+    const std::uint32_t word =
+        fast::load<kReads>(reinterpret_cast<const std::uint32_t*>(bytes) + (voxel >> per_word_log2));
+    return __funnelshift_r(word, 0, static_cast<std::uint32_t>(voxel) * bits) & mask;
+#else
+    return bits == 16 ? reinterpret_cast<const std::uint16_t*>(bytes)[voxel] : bytes[voxel];
+#endif
+  }
+
+  template <class Index>
+  SKIAGRAM_HD std::uint32_t operator[](Index voxel) const {
+    return read<fast::Reads::at_random>(voxel);
+  }
 };
 
 struct VoxelVolume {
@@ -64,7 +79,8 @@ struct VoxelVolume {
   }
 
   bool wide() const { return palette.size() > 256; }
-  VoxelCodes codes() const { return {bytes.data(), wide()}; }
+  VoxelCodes codes() const { return VoxelCodes::of(bytes.data(), wide() ? 16 : 8); }
+
   Vec3 extent_mm() const { return size.as<double>() * spacing_mm; }
 };
 

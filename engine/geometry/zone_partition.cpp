@@ -1,5 +1,6 @@
 #include "engine/geometry/zone_partition.hpp"
 
+#include <tbb/parallel_for.h>
 #include <tbb/parallel_invoke.h>
 
 #include <algorithm>
@@ -134,6 +135,44 @@ std::vector<ZoneBox> partition_into_zones(const std::vector<float>& attenuation,
   std::vector<ZoneBox> zones;
   Partitioner(attenuation, size, cell_mm).partition({{}, size}, zones);
   return zones;
+}
+
+void widen_zones(std::vector<ZoneBox>& zones, const std::vector<float>& attenuation, Index3 size) {
+  constexpr float kTolerableRise = 1.1F;
+  constexpr float kLeastUse = 0.6F;  // of a majorant, by the zones that it replaces
+  std::vector<float> own(zones.size());
+  std::vector<float> majorants(attenuation.size());
+  tbb::parallel_for(std::size_t{0}, zones.size(), [&](std::size_t number) {
+    const auto [first, end] = zones[number];
+    for_each_index(first, end, [&](Index3 cell) {
+      own[number] = std::max(own[number], attenuation[flat_index(cell, size)]);
+    });
+    for_each_index(first, end, [&](Index3 cell) { majorants[flat_index(cell, size)] = own[number]; });
+  });
+  tbb::parallel_for(std::size_t{0}, zones.size(), [&](std::size_t number) {
+    const auto suits = [&](const ZoneBox& slab) {
+      float highest = 0;
+      float sum = 0;
+      for_each_index(slab.first, slab.end, [&](Index3 cell) {
+        highest = std::max(highest, attenuation[flat_index(cell, size)]);
+        sum += majorants[flat_index(cell, size)];
+      });
+      return highest <= kTolerableRise * own[number] &&
+             sum >= kLeastUse * own[number] * static_cast<float>(element_count(slab.end - slab.first));
+    };
+    ZoneBox& zone = zones[number];
+    for (std::array<bool, 6> is_stuck{}; std::ranges::count(is_stuck, false) > 0;) {
+      for (int face = 0; face < 6; ++face) {
+        const int axis = face / 2;
+        const bool is_low = face % 2 == 0;
+        ZoneBox slab = zone;
+        slab.first[axis] = is_low ? zone.first[axis] - 1 : zone.end[axis];
+        slab.end[axis] = slab.first[axis] + 1;
+        is_stuck.at(face) = is_stuck.at(face) || slab.first[axis] >= size[axis] || !suits(slab);
+        if (!is_stuck.at(face)) (is_low ? --zone.first[axis] : ++zone.end[axis]);
+      }
+    }
+  });
 }
 
 }  // namespace skiagram

@@ -17,4 +17,8 @@ struct ZoneBox {
 // quarter of its area in entries (after Yue et al., ACM Trans. Graph. 29, 2010).
 std::vector<ZoneBox> partition_into_zones(const std::vector<float>& attenuation, Index3 size, Vec3 cell_mm);
 
+// Lets each zone reach into its neighbours as far as its majorant suits them too, so that photons cross
+// fewer.
+void widen_zones(std::vector<ZoneBox>& zones, const std::vector<float>& attenuation, Index3 size);
+
 }  // namespace skiagram

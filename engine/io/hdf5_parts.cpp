@@ -43,14 +43,17 @@ std::string layer_group(std::uint32_t layer) {
   return layer == 0 ? "image/" : fmt::format("image/bin{}/", layer);
 }
 
-void write_view(HighFive::File& file, const Project& project, const std::string& path, std::size_t slot,
-                const std::vector<float>& values, const std::string& unit) {
-  const auto columns = static_cast<std::size_t>(project.detector.pixels[0]);
-  const auto rows = static_cast<std::size_t>(project.detector.pixels[1]);
-  if (!file.exist(path))
-    file.createDataSet<float>(path, HighFive::DataSpace({view_range(project.scan).count(), rows, columns}))
-        .createAttribute("unit", unit);
-  file.getDataSet(path).select({slot, 0, 0}, {1, rows, columns}).write_raw(values.data());
+void write_view(HighFive::File& file, const Project& project, std::size_t slot,
+                const std::vector<Plane>& planes) {
+  for (const auto& [path, values, unit, bin_columns] : planes) {
+    const std::size_t columns =
+        bin_columns > 0 ? bin_columns : static_cast<std::size_t>(project.detector.pixels[0]);
+    const std::size_t rows = values.size() / columns;
+    if (!file.exist(path))
+      file.createDataSet<float>(path, HighFive::DataSpace({view_range(project.scan).count(), rows, columns}))
+          .createAttribute("unit", unit);
+    file.getDataSet(path).select({slot, 0, 0}, {1, rows, columns}).write_raw(values.data());
+  }
 }
 
 void write_exposure(HighFive::File& file, const Scene& scene) {
@@ -66,17 +69,19 @@ void write_exposure(HighFive::File& file, const Scene& scene) {
   }
 }
 
-void write_signals(HighFive::File& file, const Scene& scene, std::size_t slot,
-                   const std::function<std::vector<float>(ImageRequest)>& develop) {
+std::vector<Plane> signal_planes(const Scene& scene,
+                                 const std::function<std::vector<float>(ImageRequest)>& develop) {
   const Project& project = scene.project;
+  std::vector<Plane> planes;
   for (std::uint32_t layer = 0; layer < project.sensor.layers(); ++layer) {
     if (scene.is_scaled())
-      write_view(file, project, layer_group(layer) + "signal", slot,
-                 develop({kAllClasses, ImageQuantity::signal, layer}), signal_unit(project.sensor));
+      planes.push_back({layer_group(layer) + "signal", develop({kAllClasses, ImageQuantity::signal, layer}),
+                        signal_unit(project.sensor)});
     if (project.detector.correction != Correction::none)
-      write_view(file, project, layer_group(layer) + "corrected", slot,
-                 develop({kAllClasses, ImageQuantity::corrected, layer}), "1");
+      planes.push_back(
+          {layer_group(layer) + "corrected", develop({kAllClasses, ImageQuantity::corrected, layer}), "1"});
   }
+  return planes;
 }
 
 void remove_scaled_parts(HighFive::File& file, const Project& project) {

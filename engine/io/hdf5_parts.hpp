@@ -30,14 +30,22 @@ std::vector<float> read_slices(const HighFive::File& file, const std::string& pa
 // "image/" for the whole signal, and "image/bin1/" onwards for energy bins.
 std::string layer_group(std::uint32_t layer);
 
-// One view of an image. The first to be written makes room for all.
-void write_view(HighFive::File& file, const Project& project, const std::string& path, std::size_t slot,
-                const std::vector<float>& values, const std::string& unit);
+// One view of an image.
+struct Plane {
+  std::string path;
+  std::vector<float> values;
+  std::string unit;
+  std::size_t bin_columns = 0;  // if it is coarser than the pixels
+};
+
+// The first view to be written makes room for all.
+void write_view(HighFive::File& file, const Project& project, std::size_t slot,
+                const std::vector<Plane>& planes);
 
 // The parts that depend on the exposure: its figures, and a view's signal and corrected image.
 void write_exposure(HighFive::File& file, const Scene& scene);
-void write_signals(HighFive::File& file, const Scene& scene, std::size_t slot,
-                   const std::function<std::vector<float>(ImageRequest)>& develop);
+std::vector<Plane> signal_planes(const Scene& scene,
+                                 const std::function<std::vector<float>(ImageRequest)>& develop);
 void remove_scaled_parts(HighFive::File& file, const Project& project);
 
 }  // namespace skiagram::hdf5

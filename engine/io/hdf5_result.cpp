@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <future>
 #include <highfive/highfive.hpp>
 
 #include "engine/core/errors.hpp"
@@ -41,13 +42,39 @@ void write_views(HighFive::File& file, const Project& project) {
   for (const auto& [name, values] : vectors) write_values(file, "views/" + name, values, "mm");
 }
 
+void add_raw_images(const PhotonSolver& solver, std::uint32_t layer, std::vector<hdf5::Plane>& planes) {
+  const Project& project = solver.scene().project;
+  const std::string group = hdf5::layer_group(layer);
+  const std::string unit = raw_unit(project.sensor) + " per source photon";
+  for (const auto& [name, classes] : kImageChannels) {
+    const std::string path = group + std::string(name);
+    std::optional<BinnedImage> binned = solver.image().binned(classes, layer);
+    // Single classes of scatter would only fill the disk with what can be interpolated again.
+    if (!binned || classes == kScatterClasses) {
+      planes.push_back({path + "/mean", solver.read({classes, ImageQuantity::mean, layer}), unit});
+      planes.push_back({path + "/error", solver.read({classes, ImageQuantity::error, layer}), unit});
+    }
+    if (!binned) continue;
+    const std::string bins = classes == kScatterClasses ? path + "/bins" : path;
+    planes.push_back({bins + "/mean", std::move(binned->means), unit, binned->columns});
+    planes.push_back({bins + "/error", std::move(binned->errors), unit, binned->columns});
+  }
+  if (project.detector.image_mode == ImageMode::expected)
+    planes.push_back(
+        {group + "variance", solver.read({kAllClasses, ImageQuantity::variance, layer}), "squared " + unit});
+  const std::uint64_t pixels = solver.image().view().pixels();
+  if (project.detector.correction != Correction::none)
+    planes.push_back({group + "air", solver.air_scan().download(layer * pixels, pixels), unit});
+}
+
 class Hdf5Writer final : public ResultWriter {
  public:
   Hdf5Writer(const Scene& scene, fs::path target, bool with_preview)
-      : target_(std::move(target)), with_preview_(with_preview), patient_(scene) {
+      : target_(std::move(target)), with_preview_(with_preview), project_(scene.project), patient_(scene) {
     const Project& project = scene.project;
-    const std::uint64_t images = std::uint64_t{view_range(project.scan).count()} * project.sensor.layers() *
-                                 (kImageChannels.size() * 2 + 4);
+    const std::uint64_t images =
+        std::uint64_t{view_range(project.scan).count()} * project.sensor.layers() *
+        (project.detector.image_mode == ImageMode::expected ? 10 : kImageChannels.size() * 2 + 3);
     const std::uint64_t voxels = scene.dose_grid ? element_count(scene.dose_grid->size) : 0;
     files_.reserve(target_, (images * view_geometry(project, 0).pixels() + voxels * 3) * sizeof(float));
     guarded([&] {
@@ -59,11 +86,14 @@ class Hdf5Writer final : public ResultWriter {
     const Project& project = solver.scene().project;
     const ImageTally& image = solver.image();
     const std::size_t slot = solver.view() - view_range(project.scan).first;
-    guarded([&] {
-      for (std::uint32_t layer = 0; layer < project.sensor.layers(); ++layer)
-        write_raw_images(solver, slot, layer);
-      hdf5::write_signals(*file_, solver.scene(), slot,
-                          [&](ImageRequest request) { return solver.read(request); });
+    std::vector<hdf5::Plane> planes =
+        hdf5::signal_planes(solver.scene(), [&](ImageRequest request) { return solver.read(request); });
+    for (std::uint32_t layer = 0; layer < project.sensor.layers(); ++layer)
+      add_raw_images(solver, layer, planes);
+    // One view is written while the next is simulated.
+    if (writing_.valid()) writing_.get();
+    writing_ = std::async(std::launch::async, [this, slot, planes = std::move(planes)] {
+      guarded([&] { hdf5::write_view(*file_, project_, slot, planes); });
     });
     for (const ImageChannel& channel : kImageChannels)
       energies_[std::string(channel.name)].push_back(image.energy(channel.classes));
@@ -75,6 +105,7 @@ class Hdf5Writer final : public ResultWriter {
 
   std::vector<fs::path> finish(const PhotonSolver& solver, Outcome& outcome) override {
     patient_.complete(solver, outcome);
+    if (writing_.valid()) writing_.get();
     guarded([&] {
       write_provenance(solver, outcome.progress);
       file_->createAttribute("error_percent", 100 * outcome.relative_error);
@@ -106,23 +137,6 @@ class Hdf5Writer final : public ResultWriter {
     }
   }
 
-  void write_raw_images(const PhotonSolver& solver, std::size_t slot, std::uint32_t layer) {
-    const Project& project = solver.scene().project;
-    const std::string unit = raw_unit(project.sensor) + " per source photon";
-    const auto write = [&](const std::string& name, const std::vector<float>& values, const std::string& in) {
-      hdf5::write_view(*file_, project, hdf5::layer_group(layer) + name, slot, values, in);
-    };
-    for (const auto& [name, classes] : kImageChannels) {
-      write(fmt::format("{}/mean", name), solver.read({classes, ImageQuantity::mean, layer}), unit);
-      write(fmt::format("{}/error", name), solver.read({classes, ImageQuantity::error, layer}), unit);
-    }
-    if (project.detector.image_mode == ImageMode::expected)
-      write("variance", solver.read({kAllClasses, ImageQuantity::variance, layer}), "squared " + unit);
-    const std::uint64_t pixels = solver.image().view().pixels();
-    if (project.detector.correction != Correction::none)
-      write("air", solver.air_scan().download(layer * pixels, pixels), unit);
-  }
-
   void write_provenance(const PhotonSolver& solver, const Progress& progress) {
     const Project& project = solver.scene().project;
     file_->createAttribute("format", std::string("skiagram-result"));
@@ -150,12 +164,14 @@ class Hdf5Writer final : public ResultWriter {
 
   fs::path target_;
   bool with_preview_;
+  Project project_;
   PatientStudy patient_;
   StagedFiles files_;
   std::unique_ptr<HighFive::File> file_;
   std::map<std::string, std::vector<Estimate>> energies_;
   std::vector<std::uint64_t> histories_;
   std::string preview_;
+  std::future<void> writing_;  // last, so that it ends before the file is closed
 };
 
 }  // namespace

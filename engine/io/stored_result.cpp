@@ -38,6 +38,23 @@ ViewRange views_in(const HighFive::File& file) {
   return {numbers.at(0), numbers.at(0) + static_cast<std::uint32_t>(numbers.size())};
 }
 
+// From the bins of an expected image to its pixels.
+std::vector<float> interpolated(const std::vector<float>& values, Index3 bins, Index3 pixels) {
+  std::vector<float> image;
+  image.reserve(element_count(pixels));
+  for_each_index({}, pixels, [&](Index3 pixel) {
+    const BetweenBins x(pixel.x, pixels.x, bins.x);
+    const BetweenBins y(pixel.y, pixels.y, bins.y);
+    double sum = 0;
+    for_each_index({}, {std::min(bins.x, 2U), std::min(bins.y, 2U), 1}, [&](Index3 side) {
+      sum += x.weight(side.x) * y.weight(side.y) *
+             values[flat_index({x.first + side.x, y.first + side.y, 0}, bins)];
+    });
+    image.push_back(static_cast<float>(std::max(sum, 0.0)));
+  });
+  return image;
+}
+
 std::vector<float> read_image(const HighFive::File& file, std::uint32_t view, ImageRequest request,
                               const Scene* scene) {
   Index3 size = size_of(file, "image/total/mean");
@@ -48,7 +65,13 @@ std::vector<float> read_image(const HighFive::File& file, std::uint32_t view, Im
     return file.exist(path) ? read_slices(file, path, slot, size) : std::vector<float>{};
   };
   const auto required = [&](const std::string& name) {
-    return read_slices(file, hdf5::layer_group(request.layer) + name, slot, size);
+    const std::string path = hdf5::layer_group(request.layer) + name;
+    Index3 stored = size_of(file, path);
+    stored.z = 1;
+    if (stored.x == 0 || stored.y == 0 || stored.x > size.x || stored.y > size.y)
+      throw std::runtime_error("The images differ in size.");
+    const std::vector<float> values = read_slices(file, path, slot, stored);
+    return stored == size ? values : interpolated(values, stored, size);
   };
 
   if (request.quantity >= ImageQuantity::signal && scene == nullptr) {
@@ -185,8 +208,10 @@ void StoredResult::save_copy(const Project& project, const Scene* scene, const f
       hdf5::write_exposure(out, *scene);
       const ViewRange range = views_in(out);
       for (std::uint32_t view = range.first; view < range.end; ++view)
-        hdf5::write_signals(out, *scene, view - range.first,
-                            [&](ImageRequest request) { return read_image(out, view, request, scene); });
+        hdf5::write_view(out, scene->project, view - range.first,
+                         hdf5::signal_planes(*scene, [&](ImageRequest request) {
+                           return read_image(out, view, request, scene);
+                         }));
     }
     out.flush();
   }

@@ -36,6 +36,12 @@ class AngleDistribution {
     return std::min(versines_[i] + 2 * rest / (densities_[i] + root), versines_[i + 1]);
   }
 
+  void tabulate(std::span<float> densities) const {
+    for (std::size_t step = 0; step <= AngleTable::kDensitySteps; ++step)
+      densities[step] = static_cast<float>(densities_[step * (kIntervals / AngleTable::kDensitySteps)] /
+                                           cumulative_.back());
+  }
+
  private:
   static constexpr std::size_t kIntervals = 512;
   std::array<double, kIntervals + 1> versines_{};
@@ -69,12 +75,14 @@ double angular_density(const Substance& substance, Scatter process, double kev, 
 AngleTable::AngleTable(const Substances& substances, double lowest_kev, double highest_kev)
     : first_key_(fast::bits_of(static_cast<float>(lowest_kev)) >> kKeyShift),
       energies_((fast::bits_of(static_cast<float>(highest_kev)) >> kKeyShift) + 2 - first_key_),
-      pieces_(substances.size() * 2 * energies_ * kPiecesPerRow) {
+      pieces_(substances.size() * 2 * energies_ * kPiecesPerRow),
+      densities_(substances.size() * 2 * energies_ * (kDensitySteps + 1)) {
   tbb::parallel_for(std::size_t{0}, pieces_.size() / kPiecesPerRow, [&](std::size_t row) {
     const float kev = energy_of_key(first_key_ + static_cast<std::uint32_t>(row % energies_), kKeyShift);
     const auto process = static_cast<Scatter>(row / energies_ % 2);
-    fill_row({*substances[row / energies_ / 2], process, kev},
-             std::span(pieces_).subspan(row * kPiecesPerRow));
+    const AngleDistribution distribution(*substances[row / energies_ / 2], process, kev);
+    fill_row(distribution, std::span(pieces_).subspan(row * kPiecesPerRow));
+    distribution.tabulate(std::span(densities_).subspan(row * (kDensitySteps + 1)));
   });
 }
 

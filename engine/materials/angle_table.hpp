@@ -23,6 +23,7 @@ class AngleTable {
   static constexpr int kKeyShift = 19;
   static constexpr std::uint32_t kPiecesPerHalf = 64;
   static constexpr std::uint32_t kPiecesPerRow = 2 * kPiecesPerHalf;
+  static constexpr std::uint32_t kDensitySteps = 256;  // even in the fourth root of the versine
 
   // A rational curve through a piece's ends and middle; it is monotonic for any positive bend.
   struct alignas(16) Piece {
@@ -37,58 +38,50 @@ class AngleTable {
 
   struct View {
     const Piece* pieces;
+    const float* densities;
     std::uint32_t first_key;
     std::uint32_t energies;
 
     SKIAGRAM_HD float sample_versine(Scatter process, std::uint32_t material, float kev,
                                      Random& random) const {
-      // Adding random bits below the key picks between the two nearest energies, in proportion.
       const std::uint32_t word = random.word();
-      const std::uint32_t energy =
-          ((fast::bits_of(kev) + (word >> (32 - kKeyShift))) >> kKeyShift) - first_key;
-      const std::uint32_t half = (word >> (31 - kKeyShift)) & 1U;
-      const std::uint32_t row = (material * 2 + static_cast<std::uint32_t>(process)) * energies + energy;
+      const std::uint32_t row = row_near(process, material, kev, word);
+      const std::uint32_t half = word & 1U;
       const float place = std::sqrt(random.uniform()) * kPiecesPerHalf;
       const std::uint32_t piece = fast::clamped_index(place, kPiecesPerHalf);
-      const Piece curve = fast::load(pieces + (row * kPiecesPerRow + half * kPiecesPerHalf + piece));
+      const Piece curve =
+          fast::load<fast::Reads::at_random>(pieces + (row * kPiecesPerRow + half * kPiecesPerHalf + piece));
       return fast::clamp(curve(place - static_cast<float>(piece)), 0.0F, 2.0F);
     }
 
-    // The probability per unit versine with which sample_versine gives this one.
-    SKIAGRAM_HD float density(Scatter process, std::uint32_t material, float kev, float versine) const {
-      const std::uint32_t bits = fast::bits_of(kev);
-      const Piece* row = pieces + ((material * 2 + static_cast<std::uint32_t>(process)) * energies +
-                                   (bits >> kKeyShift) - first_key) *
-                                      kPiecesPerRow;
-      const float upper_share = static_cast<float>(bits & ((1U << kKeyShift) - 1)) / (1U << kKeyShift);
-      return (1 - upper_share) * density_in(row, versine) +
-             upper_share * density_in(row + kPiecesPerRow, versine);
+    // The probability per unit versine with which sample_versine gives this one, on average over `word`.
+    SKIAGRAM_HD float density(Scatter process, std::uint32_t material, float kev, float versine,
+                              std::uint32_t word) const {
+      const float place = std::sqrt(std::sqrt(versine / 2)) * kDensitySteps;
+      const std::uint32_t step = fast::clamped_index(place, kDensitySteps);
+      const float* pair = densities + (row_near(process, material, kev, word) * (kDensitySteps + 1) + step);
+      const float below = fast::load<fast::Reads::now_and_then>(pair);
+      return below +
+             (fast::load<fast::Reads::now_and_then>(pair + 1) - below) * (place - static_cast<float>(step));
     }
 
-    SKIAGRAM_HD static float density_in(const Piece* row, float versine) {
-      const bool descends = versine > fast::load(row + kPiecesPerHalf - 1)(1);
-      const Piece* half = descends ? row + kPiecesPerHalf : row;
-      std::uint32_t piece = 0;
-      for (std::uint32_t step = kPiecesPerHalf / 2; step > 0; step /= 2) {
-        if ((versine < fast::load(&half[piece + step].start)) == descends) piece += step;
-      }
-      const Piece curve = fast::load(half + piece);
-      const float y = fast::clamp((versine - curve.start) / curve.span, 0.0F, 1.0F);
-      const float t = curve.bend * y / (1 - y + curve.bend * y);
-      const float denominator = t + curve.bend * (1 - t);
-      const float slope = std::abs(curve.span) * curve.bend / (denominator * denominator);
-      return (static_cast<float>(piece) + t) / (kPiecesPerHalf * kPiecesPerHalf * slope + 1e-20F);
+    // Adding random bits below the key picks between the two nearest energies, in proportion.
+    SKIAGRAM_HD std::uint32_t row_near(Scatter process, std::uint32_t material, float kev,
+                                       std::uint32_t word) const {
+      const std::uint32_t key = (fast::bits_of(kev) + (word >> (32 - kKeyShift))) >> kKeyShift;
+      return (material * 2 + static_cast<std::uint32_t>(process)) * energies + key - first_key;
     }
   };
 
   AngleTable(const Substances& substances, double lowest_kev, double highest_kev);
 
-  View view(Mirror& mirror) const { return {mirror(pieces_), first_key_, energies_}; }
+  View view(Mirror& mirror) const { return {mirror(pieces_), mirror(densities_), first_key_, energies_}; }
 
  private:
   std::uint32_t first_key_;
   std::uint32_t energies_;
   std::vector<Piece> pieces_;
+  std::vector<float> densities_;
 };
 
 }  // namespace skiagram

@@ -5,10 +5,11 @@
 #include "engine/materials/element_mixture.hpp"
 
 namespace skiagram {
-namespace {
-
-double mean_compton_transfer(const Substance& substance, double kev) {
+double mean_compton_transfer(const Substance& substance, double kev,
+                             const std::function<double(double)>& change) {
   constexpr int kSteps = 96;
+  constexpr int kStepsPerChange = 4;
+  double changed = 0;
   double transferred = 0;
   double all = 0;
   for (int step = 0; step < kSteps; ++step) {
@@ -18,11 +19,15 @@ double mean_compton_transfer(const Substance& substance, double kev) {
     const double kept = 1 / (1 + kev / units::kElectronMassKev * versine);
     const double weight = sine * kept * kept * (kept + 1 / kept - versine * (2 - versine)) *
                           substance.incoherent_function(kev, versine);
-    transferred += weight * (1 - kept);
+    if (change && step % kStepsPerChange == 0)
+      changed = change(2 * std::pow((step + kStepsPerChange / 2.0) / kSteps, 2));
+    transferred += weight * (1 - kept + changed);
     all += weight;
   }
   return transferred / all;
 }
+
+namespace {
 
 double mean_fluorescence_kev(const Substance& substance, const std::vector<Vacancy>& vacancies, double kev) {
   double sum = 0;

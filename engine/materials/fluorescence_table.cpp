@@ -47,6 +47,21 @@ double FluorescenceTable::add_outcomes(const Vacancy& vacancy, double lowest_kev
   return yield;
 }
 
+double FluorescenceTable::mean_kev(std::size_t material, std::size_t bin) const {
+  const float* chances = &chances_from_[bin * first_outcome_.size()];
+  double sum = 0;
+  for (std::uint32_t vacancy = first_vacancy_[material]; chances[vacancy] > 0; ++vacancy) {
+    const double chance = chances[vacancy] - chances[vacancy + 1];
+    float before = 0;
+    for (std::uint32_t outcome = first_outcome_[vacancy]; chance > 0 && before < 1; ++outcome) {
+      const auto& [cumulative, photons] = outcomes_[outcome];
+      sum += chance * (cumulative - before) * (photons.first_kev + photons.second_kev);
+      before = cumulative;
+    }
+  }
+  return sum;
+}
+
 FluorescenceTable::View FluorescenceTable::view(Mirror& mirror) const {
   return {mirror(chances_from_), mirror(first_vacancy_), mirror(first_outcome_), mirror(outcomes_),
           static_cast<std::uint32_t>(first_outcome_.size())};

@@ -30,11 +30,21 @@ class FluorescenceTable {
     const Outcome* outcomes;
     std::uint32_t vacancies;
 
+    // That an absorption emits.
+    SKIAGRAM_HD float chance(std::uint32_t material, std::uint32_t bin) const {
+      return fast::load(chances_from + std::size_t{bin} * vacancies + fast::load(first_vacancy + material));
+    }
+
     SKIAGRAM_HD Fluorescence sample(std::uint32_t material, std::uint32_t bin, Random& random) const {
+      const float draw = random.uniform();
+      return draw < chance(material, bin) ? emitted(material, bin, draw, random) : Fluorescence{};
+    }
+
+    // `draw` is uniform below that chance.
+    SKIAGRAM_HD Fluorescence emitted(std::uint32_t material, std::uint32_t bin, float draw,
+                                     Random& random) const {
       const float* chances = chances_from + std::size_t{bin} * vacancies;
       std::uint32_t vacancy = fast::load(first_vacancy + material);
-      const float draw = random.uniform();
-      if (draw >= fast::load(chances + vacancy)) return {};
       while (draw < fast::load(chances + vacancy + 1)) ++vacancy;
       const Outcome* outcome = outcomes + first_outcome[vacancy];
       for (const float line_draw = random.uniform(); line_draw >= outcome->cumulative;) ++outcome;
@@ -45,6 +55,7 @@ class FluorescenceTable {
   FluorescenceTable(const Substances& substances, const EnergyGrid& grid);
 
   bool empty() const { return outcomes_.empty(); }
+  double mean_kev(std::size_t material, std::size_t bin) const;  // emitted by an absorption
   View view(Mirror& mirror) const;
 
  private:

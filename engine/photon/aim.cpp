@@ -70,6 +70,7 @@ Batch ResidentScene::batch_on(const Device& device, const Scene& scene, std::uin
   batch.majorants = majorants_.on(device, scene.majorants);
   batch.meters = meters_.on(device, scene.meters);
   batch.glandular = glandular_.on(device, scene.glandular);
+  if (scene.mean_deposits) batch.mean_deposits = mean_deposits_.on(device, scene.mean_deposits);
   batch.has_fluorescence = !scene.tables->fluorescence.empty();
   batch.share_per_kev = static_cast<float>(1 / scene.source->highest_kev());
 

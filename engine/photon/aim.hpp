@@ -22,6 +22,7 @@ class ResidentScene {
   Resident<Majorants> majorants_;
   Resident<Meters> meters_;
   Resident<GlandularShares> glandular_;
+  Resident<MeanDeposits> mean_deposits_;
   Resident<MeanResponse> response_;
 };
 

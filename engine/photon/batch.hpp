@@ -4,6 +4,7 @@
 #include "engine/photon/detector/detector.hpp"
 #include "engine/photon/detector/sensor_layer.hpp"
 #include "engine/photon/glandular_shares.hpp"
+#include "engine/photon/mean_deposits.hpp"
 #include "engine/photon/meters.hpp"
 #include "engine/photon/scoring.hpp"
 #include "engine/photon/source/beam.hpp"
@@ -32,6 +33,8 @@ struct Batch {
   std::uint32_t view;
   std::uint64_t first_history;
   std::uint32_t histories;
+  const std::uint32_t* order;  // in which to start them, counted from the first; null for their own
+  std::uint64_t dose_bytes;    // of the tallies, which are reached at random
 
   Emitter::View emitter;
   Beam beam;
@@ -47,6 +50,7 @@ struct Batch {
   ImageScorer image;
   SpectrumScorer detected;
   DoseScorer dose;
+  MeanDeposits::View mean_deposits;
   GlandularShares::View glandular;
   Meters::View meters;
 
@@ -63,35 +67,5 @@ struct Batch {
            dose.odd_by_voxel != nullptr;
   }
 };
-
-// What a scene needs, fixed at compile time so that the rest costs no registers.
-template <Lookup kHow, bool kWithDose, bool kWithFluorescence, bool kWithScanner>
-struct Features {
-  static constexpr Lookup kLookup = kHow;
-  static constexpr bool kDose = kWithDose;
-  static constexpr bool kFluorescence = kWithFluorescence;
-  static constexpr bool kScanner = kWithScanner;
-};
-
-// Calls visit.operator()<Features<...>>() with the batch's features.
-template <unsigned kBits = 0, class Visit>
-void with_features(const Batch& batch, Visit visit) {
-  using Needs =
-      Features<static_cast<Lookup>(kBits >> 3), (kBits & 1U) != 0, (kBits & 2U) != 0, (kBits & 4U) != 0>;
-  const bool dose =
-      batch.dose.by_region != nullptr || batch.dose.by_voxel != nullptr || batch.meters.count > 0;
-  // Only the general kernel watches for a detector among the bodies.
-  const Lookup quickest = batch.geometry.quickest;
-  const Lookup lookup = batch.detector.among_bodies && !searches(quickest) ? Lookup::search : quickest;
-  if (Needs::kLookup == lookup && Needs::kDose == dose && Needs::kFluorescence == batch.has_fluorescence &&
-      Needs::kScanner == batch.needs_scanner()) {
-    visit.template operator()<Needs>();
-  } else if constexpr (kBits < 31) {
-    with_features<kBits + 1>(batch, visit);
-  }
-}
-
-// Returns when the batch is done.
-void transport_on_cpu(const Device& cpu, const Batch& batch);
 
 }  // namespace skiagram

@@ -69,7 +69,8 @@ void DoseTally::reset(const Device& device, const Scene& scene) {
   layout_.regions = static_cast<std::uint32_t>(scene.inventory.regions.size());
   layout_.keeps_balance = scene.project.dose.by_material && scene.project.dose.energy_balance;
   if (const auto& grid = scene.dose_grid) {
-    layout_.grouped = voxel_count(scene) <= kMostGroupedVoxels;
+    if (voxel_count(scene) <= kMostGroupedVoxels)
+      layout_.grouped_voxels = static_cast<std::uint32_t>(voxel_count(scene));
     // The same expression as a volume's own, so that energy lands in the voxel whose matter was hit.
     layout_.to_voxels = FrameF::from(grid->lattice_to_world.inverse() * scene.geometry->tracking_to_world());
     layout_.first_voxel = grid->first;
@@ -97,8 +98,8 @@ RegionEnergies DoseTally::region_energies() const {
 }
 
 VoxelCounters DoseTally::voxel_counters() const {
-  device_group_sizes_ =
-      layout_.grouped ? Buffer<std::uint64_t>(device_, group_sizes_.sizes) : Buffer<std::uint64_t>();
+  device_group_sizes_ = layout_.grouped_voxels > 0 ? Buffer<std::uint64_t>(device_, group_sizes_.sizes)
+                                                   : Buffer<std::uint64_t>();
   return {by_voxel_.view(), element_count(layout_.size), static_cast<double>(histories_),
           device_group_sizes_.data()};
 }

@@ -8,9 +8,8 @@ namespace skiagram {
 template void launch_for_each(std::uint64_t, const PrimaryRays<Traced::bodies>&);
 template void launch_for_each(std::uint64_t, const PrimaryRays<Traced::meshes_too>&);
 template void launch_for_each(std::uint64_t, const AirRays&);
-template void launch_for_each(std::uint64_t, const ForcedHistories<Lookup::search>&);
-template void launch_for_each(std::uint64_t, const ForcedHistories<Lookup::meshes>&);
-template void launch_for_each(std::uint64_t, const EstimateCoarseBins&);
+template void launch_for_each(std::uint64_t, const EstimatePatches&);
+template void launch_for_each(std::uint64_t, const SumGroups&);
 template void launch_for_each(std::uint64_t, const DevelopImage<ExpectedPixels>&);
 template void launch_for_each(std::uint64_t, const SumTerms<FieldPixelError<ExpectedPixels>>&);
 template void launch_for_each(std::uint64_t, const SumTerms<PrimaryMeanAndVariance>&);

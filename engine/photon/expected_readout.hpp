@@ -1,10 +1,14 @@
 #pragma once
 
+#include "engine/photon/binned_image.hpp"
 #include "engine/photon/forced_detection.hpp"
 #include "engine/photon/ray_order.hpp"
 #include "engine/tally/pair_sum.hpp"
 
 namespace skiagram {
+
+// The planes of the coarse counters to be added together, a bit each.
+using PlaneSet = std::uint32_t;
 
 struct CoarseCounters {
   CoarseScorer layout;
@@ -12,28 +16,63 @@ struct CoarseCounters {
   std::uint64_t histories;
 
   // Histories run from 0, so the groups' sizes follow from their number.
-  template <class SumOfGroup>
-  SKIAGRAM_HD Estimate over_groups(SumOfGroup sum_of_group) const {
-    constexpr std::uint32_t kCount = CoarseScorer::kGroupCount;
-    return estimate_from_groups(
-        kCount, [this](std::uint32_t group) { return (histories + kCount - 1 - group) / kCount; },
-        sum_of_group);
+  SKIAGRAM_HD std::uint64_t size_of(std::uint32_t group) const {
+    return (histories + CoarseScorer::kGroupCount - 1 - group) / CoarseScorer::kGroupCount;
+  }
+
+  SKIAGRAM_HD double sum(std::uint32_t group, std::uint32_t layer, PlaneSet planes, std::uint32_t bin) const {
+    double all = 0;
+    for (std::uint32_t plane = 0; plane < CoarseScorer::kPlanes; ++plane) {
+      if ((planes >> plane & 1U) != 0) all += counters[layout.index(group, layer, plane, bin)];
+    }
+    return all;
   }
 };
 
-// Item i is one plane of one layer in one bin.
-struct EstimateCoarseBins {
+// A bin and its three neighbours towards higher numbers. Their errors are not independent, since one history
+// sends probes to them all.
+struct ScatterPatch {
+  std::array<double, 4> means;
+  std::array<std::array<double, 4>, 4> covariances;
+};
+
+// Item i is the patch of bin i.
+struct EstimatePatches {
   CoarseCounters coarse;
-  double full_signal;
-  double bin_mm2;
-  Estimate* bins;
+  std::uint32_t layer;
+  PlaneSet planes;
+  double unit;
+  ScatterPatch* patches;
 
   SKIAGRAM_HD void operator()(std::uint64_t i) const {
-    const bool is_variance =
-        i / coarse.layout.index(0, 0, 1, 0) % CoarseScorer::kPlanes == CoarseScorer::kClasses;
-    bins[i] = coarse.over_groups([&](std::uint32_t group) {
-      return coarse.counters[coarse.layout.index(group, 0, 0, 0) + i];
-    }) * (full_signal * (is_variance ? full_signal : 1) / bin_mm2);
+    const CoarseScorer& layout = coarse.layout;
+    const Index3 first = grid_index(i, {layout.columns, layout.rows, 1});
+    ScatterPatch sums{};
+    double groups = 0;
+    for (std::uint32_t group = 0; group < CoarseScorer::kGroupCount && coarse.size_of(group) > 0; ++group) {
+      std::array<double, 4> values{};
+      for (std::uint32_t corner = 0; corner < 4; ++corner) {
+        const std::uint32_t bin = std::min(first.y + (corner >> 1), layout.rows - 1) * layout.columns +
+                                  std::min(first.x + (corner & 1U), layout.columns - 1);
+        values[corner] = unit * coarse.sum(group, layer, planes, bin);
+      }
+      groups += 1;
+      for (std::uint32_t a = 0; a < 4; ++a) {
+        sums.means[a] += values[a] / static_cast<double>(coarse.histories);
+        for (std::uint32_t b = 0; b < 4; ++b)
+          sums.covariances[a][b] += values[a] * values[b] / static_cast<double>(coarse.size_of(group));
+      }
+    }
+    for (std::uint32_t a = 0; a < 4 && groups > 0; ++a) {
+      for (std::uint32_t b = 0; b < 4; ++b) {
+        const double product = sums.means[a] * sums.means[b];
+        double& covariance = sums.covariances[a][b];
+        covariance = groups > 1
+                         ? (covariance / static_cast<double>(coarse.histories) - product) / (groups - 1)
+                         : product;
+      }
+    }
+    patches[i] = sums;
   }
 };
 
@@ -43,7 +82,7 @@ struct ExpectedPixels {
   const Pair* primary_moments;
   RayOrder order;
   std::uint64_t rays;
-  const Estimate* bins;
+  const ScatterPatch* patches;  // of the classes of scatter that will be asked for
   std::uint32_t bin_columns;
   std::uint32_t bin_rows;
 
@@ -51,19 +90,18 @@ struct ExpectedPixels {
     const auto column = static_cast<std::uint32_t>(pixel % order.columns);
     const auto row = static_cast<std::uint32_t>(pixel / order.columns);
     const Estimate direct = (classes & 1U) != 0 ? primary(column, row) : Estimate{};
-    const Between x(column, order.columns, bin_columns);
-    const Between y(row, order.rows, bin_rows);
+    if (classes <= 1) return direct;
+    const BetweenBins x(column, order.columns, bin_columns);
+    const BetweenBins y(row, order.rows, bin_rows);
+    const ScatterPatch& patch = patches[y.first * bin_columns + x.first];
+    const auto weight = [&](std::uint32_t corner) { return x.weight(corner & 1U) * y.weight(corner >> 1); };
     double scatter = 0;
     double variance = direct.error * direct.error;
-    for (std::uint32_t c = 0; c < CoarseScorer::kClasses; ++c) {
-      for (std::uint32_t corner = 0; corner < 4 && (classes >> (c + 1) & 1U) != 0; ++corner) {
-        const Estimate part = bins[(c * bin_rows + y.bin(corner >> 1)) * bin_columns + x.bin(corner & 1U)] *
-                              (x.weight(corner & 1U) * y.weight(corner >> 1));
-        scatter += part.mean;
-        variance += part.error * part.error;
-      }
+    for (std::uint32_t a = 0; a < 4; ++a) {
+      scatter += weight(a) * patch.means[a];
+      for (std::uint32_t b = 0; b < 4; ++b) variance += weight(a) * weight(b) * patch.covariances[a][b];
     }
-    return {direct.mean + (scatter > 0 ? scatter : 0), std::sqrt(variance)};
+    return {direct.mean + (scatter > 0 ? scatter : 0), variance > 0 ? std::sqrt(variance) : 0};
   }
 
   // A pixel that has no ray yet borrows from the nearest that has, and admits an error of 100 %.
@@ -78,23 +116,20 @@ struct ExpectedPixels {
     }
     return {};
   }
+};
 
-  // The two bins that a pixel is interpolated from; beyond the outermost centres the line goes on.
-  struct Between {
-    std::uint32_t first = 0;
-    std::uint32_t step = 0;
-    double fraction = 0;
+// Item i sums one row of bins for one group.
+struct SumGroups {
+  CoarseCounters coarse;
+  PlaneSet planes;
+  double* rows;  // by group and row of bins
 
-    SKIAGRAM_HD Between(std::uint32_t pixel, std::uint32_t pixels, std::uint32_t bins) {
-      if (bins < 2) return;
-      const double place = (pixel + 0.5) * bins / pixels - 0.5;
-      first = fast::clamped_index(static_cast<float>(place), bins - 1);
-      step = 1;
-      fraction = place - first;
-    }
-    SKIAGRAM_HD std::uint32_t bin(std::uint32_t side) const { return first + side * step; }
-    SKIAGRAM_HD double weight(std::uint32_t side) const { return side == 0 ? 1 - fraction : fraction; }
-  };
+  SKIAGRAM_HD void operator()(std::uint64_t i) const {
+    const Index3 at = grid_index(i, {coarse.layout.rows, CoarseScorer::kGroupCount, 1});
+    rows[i] = 0;
+    for (std::uint32_t column = 0; column < coarse.layout.columns; ++column)
+      rows[i] += coarse.sum(at.y, 0, planes, at.x * coarse.layout.columns + column);
+  }
 };
 
 struct PrimaryMeanAndVariance {

@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "engine/photon/expected_readout.hpp"
 #include "engine/photon/image_tally.hpp"
 #include "engine/photon/primary_rays.hpp"
+#include "engine/photon/transport.hpp"
 #include "engine/tally/counter_array.hpp"
 
 namespace skiagram {
@@ -29,23 +31,24 @@ class ExpectedTally final : public ImageTally {
           std::clamp<std::int64_t>(std::llround(panel.size_mm.at(axis) / side_mm), 1, panel.pixels.at(axis)));
     };
     layout_ = {nullptr, bins_along(0), bins_along(1), layers};
-    bins_.reset(device, bin_count() * layers * CoarseScorer::kPlanes);
-    scatter_.reset(device, bins_.size() * CoarseScorer::kGroupCount);
-    estimated_histories_ = 0;
+    patches_.reset(device, bin_count());
+    scatter_.reset(device, bin_count() * layers * CoarseScorer::kPlanes * CoarseScorer::kGroupCount);
   }
 
   // Rays first, for a picture at once; later the primary has converged and scatter gets the time.
   void add(Batch batch) override {
     histories_ += batch.histories;
     const std::uint64_t pass = order_.rays_per_pass();
-    trace_up_to(std::min(
-        {kRaysPerHistory * histories_, kFewestPasses * pass + histories_ / 2, 64 * pass + histories_ / 64}));
+    // A small image may take more passes, but one thread takes all of a pixel's rays.
+    const std::uint64_t plenty = std::max<std::uint64_t>(8 * pass, 1 << 22);
+    trace_up_to(std::min({kRaysPerHistory * histories_, kFewestPasses * pass + histories_ / 2,
+                          plenty + histories_ / 16, 2048 * pass + histories_ / 64}));
     CoarseScorer scorer = layout_;
     scorer.counters = scatter_.room_for(batch.histories * kMostScoresPerHistory);
-    if (has_meshes()) {
-      for_each(device_, batch.histories, ForcedHistories<Lookup::meshes>{batch, tracer_.response, scorer});
+    if (device_.is_cuda()) {
+      force_on_card(device_, {batch, tracer_.response, scorer}, workspace_, for_probes_);
     } else {
-      for_each(device_, batch.histories, ForcedHistories<Lookup::search>{batch, tracer_.response, scorer});
+      force_on_cpu(device_, {batch, tracer_.response, scorer});
     }
   }
 
@@ -54,38 +57,52 @@ class ExpectedTally final : public ImageTally {
   std::uint64_t histories_for_a_glimpse() const override { return order_.tiles() / kRaysPerHistory + 1; }
 
   void develop(ImageRequest request, Buffer<float>& values) const override {
-    ExpectedPixels image = pixels(request.layer);
-    if (request.quantity == ImageQuantity::variance) {
-      // It has the form of an image with one class of scatter.
-      image.primary_moments += view_.pixels();
-      image.bins += bin_count() * CoarseScorer::kClasses;
-      request = {only(ImageClass::primary) | only(ImageClass::compton), ImageQuantity::mean};
+    if (request.quantity != ImageQuantity::variance)
+      return develop_from(pixels(request.layer, request.classes >> 1), request, values);
+    // It has the form of an image with one class of scatter.
+    ExpectedPixels image = pixels(request.layer, kVariancePlane);
+    image.primary_moments += view_.pixels();
+    develop_from(image, {kAllClasses, ImageQuantity::mean}, values);
+  }
+
+  std::optional<BinnedImage> binned(ClassSet classes, std::uint32_t layer) const override {
+    if ((classes & only(ImageClass::primary)) != 0) return std::nullopt;
+    estimate_patches(layer, classes >> 1);
+    BinnedImage image{layout_.columns, layout_.rows};
+    for (const ScatterPatch& patch : patches_.download()) {
+      image.means.push_back(static_cast<float>(patch.means[0]));
+      image.errors.push_back(static_cast<float>(std::sqrt(std::max(patch.covariances[0][0], 0.0))));
     }
-    develop_from(image, request, values);
+    return image;
   }
 
   Estimate energy(ClassSet classes) const override {
-    const CounterArray::HostCopy copy = scatter_.download();
-    const CoarseCounters coarse{layout_, copy.view(), histories_};
-    const Estimate scatter = coarse.over_groups([&](std::uint32_t group) {
-      double sum = 0;
-      for (std::uint32_t c = 0; c < CoarseScorer::kClasses; ++c) {
-        for (std::uint32_t bin = 0; bin < bin_count() && (classes >> (c + 1) & 1U) != 0; ++bin)
-          sum += coarse.counters[layout_.index(group, 0, c, bin)];
-      }
-      return sum;
-    }) * full_signal_;
+    const CoarseCounters coarse{layout_, scatter_.view(), histories_};
+    row_sums_.reset(device_, std::size_t{layout_.rows} * CoarseScorer::kGroupCount);
+    for_each(device_, row_sums_.size(), SumGroups{coarse, classes >> 1, row_sums_.data()});
+    const std::vector<double> rows = row_sums_.download();
+    const Estimate scatter =
+        estimate_from_groups(
+            CoarseScorer::kGroupCount, [&](std::uint32_t group) { return coarse.size_of(group); },
+            [&](std::uint32_t group) {
+              const auto own = std::span(rows).subspan(std::size_t{group} * layout_.rows, layout_.rows);
+              return std::accumulate(own.begin(), own.end(), 0.0);
+            }) *
+        full_signal_;
     if ((classes & only(ImageClass::primary)) == 0) return scatter;
-    const Pair sums = sum_pairs(device_, view_.pixels(), PrimaryMeanAndVariance{pixels(0)}, scratch_sums_);
+    const Pair sums = sum_pairs(device_, view_.pixels(), PrimaryMeanAndVariance{pixels(0, 0)}, scratch_sums_);
     const double area = view_.pixel_area_mm2();
     return {scatter.mean + sums.first * area, std::hypot(scatter.error, std::sqrt(sums.second) * area)};
   }
 
-  double mean_relative_error() const override { return mean_relative_error_of(pixels(0)); }
+  double mean_relative_error() const override {
+    return mean_relative_error_of(pixels(0, kScatterClasses >> 1));
+  }
 
  private:
   static constexpr std::uint64_t kRaysPerHistory = 8;
   static constexpr std::uint64_t kFewestPasses = 4;
+  static constexpr PlaneSet kVariancePlane = 1U << CoarseScorer::kClasses;
   // In one counter; far above what a history really adds.
   static constexpr std::uint64_t kMostScoresPerHistory = 64;
 
@@ -104,31 +121,35 @@ class ExpectedTally final : public ImageTally {
 
   bool has_meshes() const { return tracer_.batch.geometry.quickest == Lookup::meshes; }
 
-  ExpectedPixels pixels(std::uint32_t layer) const {
-    if (estimated_histories_ != histories_) {
-      const double bin_mm2 =
-          view_.pixel_area_mm2() * static_cast<double>(view_.pixels()) / static_cast<double>(bin_count());
-      for_each(
-          device_, bins_.size(),
-          EstimateCoarseBins{{layout_, scatter_.view(), histories_}, full_signal_, bin_mm2, bins_.data()});
-      estimated_histories_ = histories_;
-    }
+  void estimate_patches(std::uint32_t layer, PlaneSet planes) const {
+    const double bin_mm2 =
+        view_.pixel_area_mm2() * static_cast<double>(view_.pixels()) / static_cast<double>(bin_count());
+    const double unit = full_signal_ * (planes == kVariancePlane ? full_signal_ : 1) / bin_mm2;
+    for_each(device_, bin_count(),
+             EstimatePatches{{layout_, scatter_.view(), histories_}, layer, planes, unit, patches_.data()});
+  }
+
+  // Valid until the next call.
+  ExpectedPixels pixels(std::uint32_t layer, PlaneSet planes) const {
+    if (planes != 0) estimate_patches(layer, planes);
     return {primary_.data() + view_.pixels() * kPrimaryPlanes * layer,
             order_,
             rays_,
-            bins_.data() + layout_.index(0, layer, 0, 0),
+            patches_.data(),
             layout_.columns,
             layout_.rows};
   }
 
+  CardWorkspace workspace_;
+  CardWorkspace for_probes_;
   PrimaryTracer tracer_{};
   RayOrder order_{};
   std::uint64_t rays_ = 0;
   Buffer<Pair> primary_;
   CoarseScorer layout_{};
   CounterArray scatter_;
-  Buffer<Estimate> bins_;
-  mutable std::uint64_t estimated_histories_ = 0;
+  Buffer<ScatterPatch> patches_;
+  mutable Buffer<double> row_sums_;
 };
 
 }  // namespace
@@ -147,8 +168,8 @@ std::uint64_t image_bytes_needed(const Project& project) {
   const std::uint64_t bins = std::min(
       pixels, static_cast<std::uint64_t>(project.detector.scatter_bins * project.detector.scatter_bins));
   return developed + layers * (pixels * kPrimaryPlanes * sizeof(Pair) +
-                               bins * CoarseScorer::kPlanes *
-                                   (CoarseScorer::kGroupCount * sizeof(Counter) + sizeof(Estimate)));
+                               bins * (CoarseScorer::kPlanes * sizeof(Counter) * CoarseScorer::kGroupCount +
+                                       sizeof(ScatterPatch)));
 }
 
 }  // namespace skiagram

@@ -1,5 +1,5 @@
 #include "engine/photon/image_tally.hpp"
-#include "engine/photon/transport_card.hpp"
+#include "engine/photon/transport.hpp"
 #include "engine/tally/counter_array.hpp"
 
 namespace skiagram {
@@ -20,9 +20,9 @@ class ExposureTally final : public ImageTally {
     histories_ += batch.histories;
     batch.image = {moments_.room_for(batch.histories), view_.pixels(), events_.room_for(batch.histories)};
     if (device_.is_cuda()) {
-      card_.run(device_, batch);
+      expose_on_card(device_, batch, workspace_);
     } else {
-      transport_on_cpu(device_, batch);
+      expose_on_cpu(device_, batch);
     }
   }
 
@@ -48,7 +48,7 @@ class ExposureTally final : public ImageTally {
   CounterArray moments_;
   bool has_events_ = false;
   CounterArray events_;
-  CardTransport card_;
+  CardWorkspace workspace_;
 };
 
 }  // namespace

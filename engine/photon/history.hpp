@@ -2,77 +2,24 @@
 
 #include <cstdint>
 
-#include <variant>
-
 #include "engine/geometry/ray_trace.hpp"
-#include "engine/photon/batch.hpp"
 #include "engine/photon/direction.hpp"
 #include "engine/photon/doppler.hpp"
+#include "engine/photon/features.hpp"
+#include "engine/photon/photon.hpp"
 
 namespace skiagram {
 
-// A whole word, since a GPU spends instructions on masking anything narrower.
-enum class Stage : std::uint32_t {  // NOLINT(performance-enum-size)
-  idle,                             // no history
-  approaching,                      // in the surroundings, and may yet meet the box round the bodies
-  entering,                         // inside that box, and in need of its zone
-  flying,
-  colliding,
-  leaving,  // past the box
-  ended     // absorbed, detected or lost
+// What the parts of a collision pass on.
+struct Collision {
+  Process process;
+  float versine;
+  float released_kev;  // all but a second fluorescence photon
+  float remaining_kev;
+  bool was_metered;
 };
 
-enum class Process : std::uint8_t { compton, rayleigh, absorption };
-
-// Where and when a ray starts.
-struct Start {
-  Vec3f origin;
-  float phase = 0;
-};
-
-// A photon as it leaves the source.
-template <bool kWithStart>
-struct alignas(16) Emission {
-  Vec3f direction;
-  float kev = 0;
-  Random random;
-  std::conditional_t<kWithStart, Start, std::monostate> start;  // a still point source needs none
-  std::uint32_t bin_and_group = 0;
-  float entry = 0;  // the distance to the box round the bodies
-};
-
-struct Photon {
-  // Position is kept as a distance along a ray, so that rounding does not build up over null collisions.
-  Vec3f origin;
-  Vec3f direction;
-  float distance = 0;
-  float kev = 0;
-  std::uint32_t bin = 0;
-  Stage stage = Stage::idle;
-  ImageClass image_class = ImageClass::primary;
-  std::uint32_t group = 0;
-  Random random;
-
-  float phase = 0;  // of the scanner's motion
-
-  float zone_end = 0;  // the distance up to which `majorant` holds
-  float majorant = 0;
-
-  Matter matter;     // at the collision
-  float choice = 0;  // uniform below the attenuation there, and picks the process
-
-  HeldDose held;
-  Vec3f waiting_origin;  // of a second fluorescence photon
-  float waiting_kev = 0;
-
-  SKIAGRAM_HD Vec3f position() const {
-    return {fast::multiply_add(direction.x, distance, origin.x),
-            fast::multiply_add(direction.y, distance, origin.y),
-            fast::multiply_add(direction.z, distance, origin.z)};
-  }
-};
-
-// Analogue transport of one history, cut into stages so that a GPU can run each for many photons at once.
+// Analogue transport of one history, cut into stages so that a device can run each for many photons at once.
 // Flights use Woodcock tracking. Electrons deposit their energy where they are freed.
 template <class Needs>
 class History {
@@ -85,42 +32,47 @@ class History {
     while (p_.stage == Stage::entering) {
       enter_zone();
       while (p_.stage == Stage::flying) fly();
+      if (p_.stage == Stage::colliding) return {};
     }
-    return p_.stage == Stage::leaving ? leave() : Detector::Hit{};
+    const Detector::Hit hit = p_.stage == Stage::leaving ? leave() : Detector::Hit{};
+    if (p_.stage == Stage::colliding) meet_surroundings();
+    return hit;
   }
 
-  SKIAGRAM_HD Emission<Needs::kScanner> emit(std::uint32_t index) const {
-    const std::uint64_t history = batch_.first_history + index;
+  SKIAGRAM_HD void emit(std::uint32_t index) {
+    const std::uint64_t history =
+        batch_.first_history + (batch_.order != nullptr ? batch_.order[index] : index);
     const Beam& beam = batch_.beam;
-    Emission<Needs::kScanner> emission{.random = {batch_.seed, batch_.view, history}};
-    Random& random = emission.random;
-    const std::uint32_t node = aim(emission.direction, random);
-    emission.direction = beam.tube.vector(emission.direction);
-    emission.kev = fast::min(batch_.emitter.sample_kev(node, random), batch_.tables.grid.highest_kev);
-    emission.bin_and_group =
-        batch_.tables.grid.bin_of(emission.kev) * kGroups + static_cast<std::uint32_t>(history % kGroups);
+    p_ = {.origin = beam.tube.origin,
+          .stage = Stage::approaching,
+          .group = static_cast<std::uint32_t>(history % kGroups),
+          .random = {batch_.seed, batch_.view, history}};
+    const std::uint32_t node = aim(p_.direction, p_.random);
+    p_.direction = beam.tube.vector(p_.direction);
+    set_energy(batch_.emitter.sample_kev(node, p_.random));
     if constexpr (Needs::kScanner) {
-      emission.start = {beam.tube.point(beam.spot.sample(random)), beam.motion.sample_phase(random)};
-      beam.motion.carry(emission.start.phase, emission.start.origin, emission.direction);
+      p_.origin = beam.tube.point(beam.spot.sample(p_.random));
+      p_.phase = beam.motion.sample_phase(p_.random);
+      beam.motion.carry(p_.phase, p_.origin, p_.direction);
     }
-    emission.entry = distance_to_box(start_of(emission), emission.direction);
-    return emission;
-  }
-
-  SKIAGRAM_HD void begin(const Emission<Needs::kScanner>& emission) {
-    p_.origin = start_of(emission).origin;
-    p_.phase = start_of(emission).phase;
-    p_.direction = emission.direction;
-    p_.kev = emission.kev;
-    p_.random = emission.random;
-    p_.bin = emission.bin_and_group / kGroups;
-    p_.group = emission.bin_and_group % kGroups;
-    p_.image_class = ImageClass::primary;
     record(DoseScorer::emitted);
-    cross_to_box(emission.entry);
   }
 
-  SKIAGRAM_HD void approach() { cross_to_box(distance_to_box({p_.origin, p_.phase}, p_.direction)); }
+  SKIAGRAM_HD void approach() {
+    const Vec3f size = batch_.geometry.size_mm;
+    Chord inside{0, kNever};
+    if (!batch_.detector.is_virtual) inside.exit = detector_hit().distance;
+    inside.clip(p_.origin, p_.direction, {}, size);
+    p_.distance = 0;
+    p_.stage = Stage::leaving;
+    if (inside.entry >= inside.exit || collides_in_surroundings(inside.entry)) return;
+    if (batch_.meters.reach_outside) meter_flight(inside.entry);
+    p_.distance = inside.entry;
+    const Vec3f point = p_.position();
+    start_ray(
+        {fast::clamp(point.x, 0, size.x), fast::clamp(point.y, 0, size.y), fast::clamp(point.z, 0, size.z)});
+    p_.stage = Stage::entering;
+  }
 
   // Looks a little ahead on every axis, so that the zone found always ends beyond the photon, even for one
   // that runs along a face.
@@ -143,46 +95,87 @@ class History {
 
   // One flight: to a tentative collision, or to the end of the zone.
   SKIAGRAM_HD void fly() {
+    if (step()) look();
+  }
+
+  // The two halves of a flight. The first is true if it ends within the zone, and the second is then due.
+  SKIAGRAM_HD bool step() {
     p_.distance =
         fast::min(p_.distance + p_.random.exponential() * fast::reciprocal(p_.majorant), p_.zone_end);
-    if (p_.distance >= p_.zone_end) {
-      p_.stage = Stage::entering;
-      return;
-    }
+    const bool is_within = p_.distance < p_.zone_end;
+    p_.stage = is_within ? Stage::flying : Stage::entering;
+    return is_within;
+  }
+
+  SKIAGRAM_HD void look() {
     p_.matter = batch_.geometry.template matter_at<Needs::kLookup>(p_.position());
     p_.choice = p_.random.uniform() * p_.majorant;
-    if (p_.choice < attenuation(p_.matter)) p_.stage = Stage::colliding;
+    p_.stage = p_.choice < attenuation(p_.matter) ? kStruck : Stage::flying;
+    // Tentative collisions sample the path evenly, a majorant's worth to the mm.
+    if (Needs::kMeanDose && p_.matter.region != Matter::kSurroundings) {
+      const float per_mm =
+          p_.matter.density * batch_.mean_deposits.per_mm(p_.matter.material, p_.bin, p_.kev);
+      deposit(p_.position(), per_mm * fast::reciprocal(p_.majorant), p_.bin, has_meters());
+    }
   }
 
   // Of the collision that the photon is about to have.
   SKIAGRAM_HD Process process() const {
     const AttenuationTable::Scattering scattering =
         batch_.tables.attenuation.scattering(p_.matter.material, p_.bin);
-    if (p_.choice >= p_.matter.density * scattering.compton_and_rayleigh(p_.kev)) return Process::absorption;
-    return p_.choice < p_.matter.density * scattering.compton(p_.kev) ? Process::compton : Process::rayleigh;
+    const auto passes = [this](AttenuationTable::Line line) {
+      return p_.choice >= p_.matter.density * line(p_.kev) ? 1 : 0;
+    };
+    return static_cast<Process>(passes(scattering.compton) + passes(scattering.compton_and_rayleigh));
   }
 
   SKIAGRAM_HD void collide() {
-    const std::uint32_t bin = p_.bin;
+    if constexpr (Needs::kProbe) return;
+    Collision collision = begin_collision();
+    if (collision.process == Process::absorption) {
+      absorb(collision);
+    } else {
+      turn(collision);
+      if (collision.process == Process::compton) recoil(collision);
+    }
+    end_collision(collision);
+  }
+
+  // The parts of a collision.
+  SKIAGRAM_HD Collision begin_collision() {
     const bool was_metered = meter_flight(p_.distance);
     start_ray(p_.position());
-    p_.stage = p_.matter.region == Matter::kSurroundings ? Stage::approaching : Stage::entering;
-    float released = p_.kev;
-    float remaining = 0;
-    if (const Process chosen = process(); chosen != Process::absorption) {
-      remaining = scatter(chosen == Process::compton);
-    } else if constexpr (Needs::kFluorescence) {
-      const Fluorescence photons = fluoresce();
-      remaining = photons.first_kev;
-      released -= photons.second_kev;
-    }
-    if (remaining < batch_.tables.grid.lowest_kev) {
-      remaining = 0;
-      p_.stage = Stage::ended;
-    } else {
-      set_energy(remaining);
-    }
-    deposit(released - remaining, bin, was_metered);
+    return {
+        .process = process(), .released_kev = p_.kev, .remaining_kev = p_.kev, .was_metered = was_metered};
+  }
+
+  SKIAGRAM_HD void absorb(Collision& collision) {
+    const Fluorescence photons = Needs::kFluorescence ? fluoresce() : Fluorescence{};
+    collision.remaining_kev = photons.first_kev;
+    collision.released_kev -= photons.second_kev;
+  }
+
+  SKIAGRAM_HD void turn(Collision& collision) {
+    collision.versine = batch_.tables.angles.sample_versine(scatter_of(collision.process), p_.matter.material,
+                                                            p_.kev, p_.random);
+    p_.direction = deflect(p_.direction, collision.versine, p_.random);
+    p_.image_class = class_after(p_.image_class, collision.process);
+  }
+
+  SKIAGRAM_HD void recoil(Collision& collision) {
+    collision.remaining_kev =
+        sample_compton_energy(batch_.tables.shells, p_.matter.material, p_.kev, collision.versine, p_.random);
+  }
+
+  SKIAGRAM_HD void end_collision(const Collision& collision) {
+    const std::uint32_t bin = p_.bin;
+    const bool goes_on = collision.remaining_kev >= batch_.tables.grid.lowest_kev;
+    const bool is_outside = p_.matter.region == Matter::kSurroundings;
+    p_.stage = goes_on ? (is_outside ? Stage::approaching : Stage::entering) : Stage::ended;
+    set_energy(goes_on ? collision.remaining_kev : p_.kev);
+    if (!Needs::kMeanDose || is_outside)
+      deposit(p_.origin, collision.released_kev - (goes_on ? collision.remaining_kev : 0), bin,
+              collision.was_metered);
   }
 
   SKIAGRAM_HD Detector::Hit leave() {
@@ -198,36 +191,49 @@ class History {
     return hit;
   }
 
-  SKIAGRAM_HD Detector::Hit detector_hit() const { return detector_hit({p_.origin, p_.phase}, p_.direction); }
+  SKIAGRAM_HD Detector::Hit detector_hit() const {
+    Vec3f origin = p_.origin;
+    Vec3f direction = p_.direction;
+    if constexpr (Needs::kScanner) batch_.beam.motion.to_still_detector(p_.phase, origin, direction);
+    return batch_.detector.template intersect<Needs::kScanner>(origin, direction);
+  }
 
   SKIAGRAM_HD Contact contact(Detector::Hit hit) const {
-    return {p_.direction,  p_.kev, p_.random, hit.x, hit.y, p_.phase, static_cast<std::uint16_t>(p_.group),
+    return {p_.direction,  p_.kev,   p_.random, hit.x,
+            hit.y,         p_.phase, p_.weight, static_cast<std::uint16_t>(p_.group),
             p_.image_class};
   }
 
-  // All that an ideal panel with no grid needs.
-  SKIAGRAM_HD void detect_ideally(Detector::Hit hit) {
-    batch_.image.score(0, p_.image_class, batch_.detector.pixel_at(hit.x, hit.y),
-                       p_.kev * batch_.share_per_kev, p_.random.dither());
-    batch_.tally_spectrum(p_.group, p_.image_class, p_.kev);
+  // Says what a photon that collides outside the box has met.
+  SKIAGRAM_HD void meet_surroundings() {
+    p_.matter = batch_.geometry.surroundings;
+    p_.choice = p_.random.uniform() * attenuation(p_.matter);
   }
 
   SKIAGRAM_HD void end() {
-    if (Needs::kFluorescence && p_.waiting_kev > 0) {
-      p_.origin = p_.waiting_origin;
-      p_.direction = isotropic_direction(p_.random);
-      set_energy(p_.waiting_kev);
-      p_.waiting_kev = 0;
-      p_.image_class = ImageClass::fluorescence;
-      p_.stage = Stage::approaching;
-      return;
-    }
-    if constexpr (Needs::kDose)
-      batch_.dose.template release<Needs::kScanner>(p_.group, p_.random.dither(), p_.held);
     p_.stage = Stage::idle;
+    if (!Needs::kFluorescence || p_.waiting.kev == 0) return;
+    p_.origin = p_.waiting.origin;
+    p_.direction = isotropic_direction(p_.random);
+    set_energy(p_.waiting.kev);
+    p_.waiting.kev = 0;
+    p_.image_class = ImageClass::fluorescence;
+    p_.stage = Stage::approaching;
+  }
+
+  // At the latest when the history has ended.
+  SKIAGRAM_HD void release_dose() {
+    if constexpr (Needs::kDose) batch_.dose.template release<Needs>(p_.group, p_.random.dither(), p_.held);
+  }
+
+  SKIAGRAM_HD void set_energy(float kev) {
+    p_.kev = fast::min(kev, batch_.tables.grid.highest_kev);
+    p_.bin = batch_.tables.grid.bin_of(p_.kev);
   }
 
  private:
+  static constexpr Stage kStruck = Needs::kProbe ? Stage::idle : Stage::colliding;
+
   // Gives a direction in the tube's frame, and returns the emitter's node for it.
   SKIAGRAM_HD std::uint32_t aim(Vec3f& direction, Random& random) const {
     const Emitter::View& emitter = batch_.emitter;
@@ -239,15 +245,10 @@ class History {
     }
   }
 
-  SKIAGRAM_HD Start start_of(const Emission<Needs::kScanner>& emission) const {
-    if constexpr (Needs::kScanner) {
-      return emission.start;
-    } else {
-      return {batch_.beam.tube.origin};
-    }
+  // The hint moves their code out of the way of the rest.
+  SKIAGRAM_HD bool has_meters() const {
+    return Needs::kScanner && Needs::kDose && __builtin_expect(batch_.meters.count > 0, 0) != 0;
   }
-
-  SKIAGRAM_HD bool has_meters() const { return Needs::kScanner && Needs::kDose && batch_.meters.count > 0; }
 
   // For the whole of the current ray, once it is known how long it is. False if it met no meter.
   SKIAGRAM_HD bool meter_flight(float length) const {
@@ -256,70 +257,23 @@ class History {
                                       p_.group, p_.random.dither());
   }
 
-  SKIAGRAM_HD void set_energy(float kev) {
-    p_.kev = fast::min(kev, batch_.tables.grid.highest_kev);
-    p_.bin = batch_.tables.grid.bin_of(p_.kev);
-  }
-
   SKIAGRAM_HD void start_ray(Vec3f origin) {
     p_.origin = origin;
     p_.distance = 0;
-  }
-
-  SKIAGRAM_HD void cross_to_box(float entry) {
-    p_.distance = 0;
-    if (entry == kNever) {
-      p_.stage = Stage::leaving;
-    } else if (!collides_in_surroundings(entry)) {
-      if (batch_.meters.reach_outside) meter_flight(entry);
-      p_.distance = entry;
-      const Vec3f point = p_.position();
-      const Vec3f size = batch_.geometry.size_mm;
-      start_ray({fast::clamp(point.x, 0, size.x), fast::clamp(point.y, 0, size.y),
-                 fast::clamp(point.z, 0, size.z)});
-      p_.stage = Stage::entering;
-    }
   }
 
   SKIAGRAM_HD float attenuation(Matter matter) const {
     return matter.density * batch_.tables.attenuation.total(matter.material, p_.bin, p_.kev);
   }
 
-  SKIAGRAM_HD Detector::Hit detector_hit(Start start, Vec3f direction) const {
-    if constexpr (Needs::kScanner) batch_.beam.motion.to_still_detector(start.phase, start.origin, direction);
-    return batch_.detector.template intersect<Needs::kScanner>(start.origin, direction);
-  }
-
-  // kNever if the ray misses the box, or meets the detector first.
-  SKIAGRAM_HD float distance_to_box(Start start, Vec3f direction) const {
-    Chord inside{0, kNever};
-    if (!batch_.detector.is_virtual) inside.exit = detector_hit(start, direction).distance;
-    inside.clip(start.origin, direction, {}, batch_.geometry.size_mm);
-    return inside.entry < inside.exit ? inside.entry : kNever;
-  }
-
   SKIAGRAM_HD bool collides_in_surroundings(float end) {
     const Matter medium = batch_.geometry.surroundings;
     if (medium.density == 0) return false;
-    const float total = attenuation(medium);
-    const float collision = p_.distance + p_.random.exponential() * fast::reciprocal(total);
+    const float collision = p_.distance + p_.random.exponential() * fast::reciprocal(attenuation(medium));
     if (collision >= end) return false;
     p_.distance = collision;
-    p_.matter = medium;
-    p_.choice = p_.random.uniform() * total;
-    p_.stage = Stage::colliding;
+    p_.stage = kStruck;
     return true;
-  }
-
-  // Returns the photon's new energy.
-  SKIAGRAM_HD float scatter(bool compton) {
-    const float versine = batch_.tables.angles.sample_versine(compton ? Scatter::compton : Scatter::rayleigh,
-                                                              p_.matter.material, p_.kev, p_.random);
-    p_.direction = deflect(p_.direction, versine, p_.random);
-    const ImageClass single = compton ? ImageClass::compton : ImageClass::rayleigh;
-    p_.image_class = p_.image_class == ImageClass::primary ? single : ImageClass::multiple;
-    if (!compton) return p_.kev;
-    return sample_compton_energy(batch_.tables.shells, p_.matter.material, p_.kev, versine, p_.random);
   }
 
   // The history goes on as the first photon. A second waits its turn, unless another already does.
@@ -328,24 +282,24 @@ class History {
     if (photons.first_kev == 0) return {};
     p_.direction = isotropic_direction(p_.random);
     p_.image_class = ImageClass::fluorescence;
-    if (p_.waiting_kev > 0) {
+    if (p_.waiting.kev > 0) {
       photons.second_kev = 0;
     } else {
-      p_.waiting_origin = p_.origin;
-      p_.waiting_kev = photons.second_kev;
+      p_.waiting.origin = p_.origin;
+      p_.waiting.kev = photons.second_kev;
     }
     return photons;
   }
 
   // `bin` is that of the photon before the collision.
-  SKIAGRAM_HD void deposit(float kev, std::uint32_t bin, bool was_metered) {
+  SKIAGRAM_HD void deposit(Vec3f point, float kev, std::uint32_t bin, bool may_be_in_meter) {
     if constexpr (Needs::kDose) {
       if (kev <= 0) return;
       const float share = kev * batch_.share_per_kev;
       const float dither = p_.random.dither();
-      batch_.dose.template deposit<Needs::kScanner>(p_.origin, p_.matter.region, p_.group, share, dither,
-                                                    p_.held);
-      if (was_metered) batch_.meters.score_deposit(p_.origin, share, p_.group, dither);
+      batch_.dose.template deposit<Needs>(point, p_.matter.region, p_.group, share, dither, p_.held);
+      if (may_be_in_meter) [[unlikely]]
+        batch_.meters.score_deposit(point, share, p_.group, dither);
       if (Needs::kScanner && batch_.glandular.shares != nullptr) {
         const float taken = fast::load(batch_.glandular.shares +
                                        (bin * batch_.tables.attenuation.materials + p_.matter.material));

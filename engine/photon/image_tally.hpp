@@ -1,7 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
+#include "engine/photon/binned_image.hpp"
 #include "engine/photon/image_readout.hpp"
 #include "engine/photon/primary_rays.hpp"
 #include "engine/photon/scene.hpp"
@@ -31,6 +33,11 @@ class ImageTally {
 
   // A raw value for each pixel, row by row, on the tally's device.
   virtual void develop(ImageRequest request, Buffer<float>& values) const = 0;
+
+  // Those classes as they were tallied, if that was more coarsely than by pixel.
+  virtual std::optional<BinnedImage> binned(ClassSet /*classes*/, std::uint32_t /*layer*/) const {
+    return std::nullopt;
+  }
 
   // On the whole detector, in keV or counts per source photon.
   virtual Estimate energy(ClassSet classes) const = 0;

@@ -34,6 +34,7 @@ void PhotonSolver::begin_view(std::uint32_t view) {
                     !is_still_view(project.scan, std::min(view, batch_.view)) &&
                     scene_->source->emitter_number(view) == scene_->source->emitter_number(batch_.view);
   batch_ = resident_.batch_on(device_, *scene_, view);
+  batch_.dose_bytes = DoseTally::bytes_needed(*scene_);
   if (scene_->responses) tracer_ = resident_.tracer_on(device_, *scene_, batch_);
   image_->reset(device_, *scene_, view_geometry(project, view), tracer_);
 }

@@ -39,6 +39,7 @@ class PhotonSolver {
   const Device& device() const { return device_; }
   const Scene& scene() const { return *scene_; }
   std::uint32_t view() const { return batch_.view; }
+  const Geometry::View& geometry() const { return batch_.geometry; }  // on the device
   const ImageTally& image() const { return *image_; }
   const SpectrumTally& spectrum() const { return spectrum_; }
   const DoseTally& dose() const { return dose_; }

@@ -10,6 +10,7 @@
 #include "engine/photon/detector/mean_response.hpp"
 #include "engine/photon/detector/sensor_setup.hpp"
 #include "engine/photon/glandular_shares.hpp"
+#include "engine/photon/mean_deposits.hpp"
 #include "engine/photon/meters.hpp"
 #include "engine/photon/source/source_plan.hpp"
 #include "engine/project/loaded_body.hpp"
@@ -93,6 +94,7 @@ struct Scene {
   std::shared_ptr<const std::vector<std::shared_ptr<const MeanResponse>>> responses;
   std::shared_ptr<const Meters> meters;
   std::shared_ptr<const GlandularShares> glandular;
+  std::shared_ptr<const MeanDeposits> mean_deposits;  // null unless dose is scored by them
   std::optional<DoseGrid> dose_grid;
 
   // The first piece of a body that is not hidden.

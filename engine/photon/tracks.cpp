@@ -16,11 +16,10 @@ std::vector<Flight> sample_tracks(const std::shared_ptr<const Scene>& scene, std
 
   std::vector<Flight> flights;
   Photon photon;
-  History<Features<Lookup::meshes, false, true, true>> history(batch, photon);
+  History<Features<Lookup::meshes, DoseScoring::none, true, true>> history(batch, photon);
   for (std::uint32_t index = 0; index < histories; ++index) {
-    const Emission<true> emission = history.emit(index);
-    history.begin(emission);
-    Vec3f from = emission.start.origin;
+    history.emit(index);
+    Vec3f from = photon.origin;
     ImageClass cause = ImageClass::primary;
     while (photon.stage != Stage::ended) {
       const Detector::Hit hit = history.travel();

@@ -126,6 +126,8 @@ struct Meter {
 
 enum class DoseGridKind : std::uint8_t { none, regular, volume };
 
+enum class DoseEstimator : std::uint8_t { mean, analogue };
+
 struct Dose {
   bool by_material = true;
   bool energy_balance = false;
@@ -138,8 +140,11 @@ struct Dose {
   bool skin = false;
   std::string skin_of;
   double skin_area_cm2 = 1;
+  DoseEstimator estimator = DoseEstimator::mean;
 
   bool operator==(const Dose&) const = default;
+  bool has_choice_of_estimator() const { return by_material ? !energy_balance : grid != DoseGridKind::none; }
+  bool scores_means() const { return has_choice_of_estimator() && estimator == DoseEstimator::mean; }
 };
 
 enum class ErrorTarget : std::uint8_t { image, dose };

@@ -53,6 +53,10 @@ Section describe(Dose& m) {
   s.add("skin_area_cm2", m.skin_area_cm2, {0.01, 100},
         "The area that the map and its peak are averaged over.")
       .when(has_grid && m.skin, "skin is true");
+  s.choice("estimator", m.estimator, {"mean", "analogue"},
+           "\"mean\" scores the energy that photons leave on average along their paths, and converges "
+           "sooner. \"analogue\" scores what each collision leaves, and follows photons faster.")
+      .when(m.has_choice_of_estimator(), "any dose is tallied, and energy_balance is false");
   return s.finish();
 }
 

@@ -98,6 +98,9 @@ std::shared_ptr<const Scene> Preparer::prepare(const Project& project) {
   });
   scene->responses = responses_of(*scene);
   scene->glandular = glandular_shares_of(*scene);
+  if (project.dose.scores_means())
+    scene->mean_deposits = mean_deposits_.get(
+        scene->tables, [&] { return std::make_shared<MeanDeposits>(scene->substances, *scene->tables); });
   scene->meters = std::make_shared<Meters>(project.meters, *scene->geometry, scene->tables->grid,
                                            scene->source->highest_kev());
   scene->dose_grid = plan_dose_grid(project, scene->inventory, *scene->geometry);

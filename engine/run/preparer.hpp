@@ -36,6 +36,7 @@ class Preparer {
   std::shared_ptr<BodyFiles> files_;
   LoadedBodies last_loaded_;  // so that mending another problem does not read them again
   Memo<std::pair<Project, Emitters>, Ctdi> ctdi_;
+  Memo<Tables, MeanDeposits> mean_deposits_;
   Memo<Layout, CellGrid> grid_;
   Memo<Layout, Geometry> geometry_;
   Memo<std::pair<Substances, double>, InteractionTables> tables_;

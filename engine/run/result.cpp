@@ -36,7 +36,8 @@ Outcome conclude(const PhotonSolver& solver, const Run& run) {
   outcome.spectrum = solver.spectrum().read();
   if (scene.dose_grid) {
     outcome.dose_to_world = scene.dose_grid->to_world();
-    outcome.voxel_masses_g = voxel_masses(*scene.geometry, *scene.dose_grid);
+    outcome.voxel_masses_g =
+        voxel_masses(*scene.geometry, *scene.dose_grid, solver.device(), solver.geometry());
     outcome.dose_mgy = dose_from_energy(solver.dose().voxel_energies(), outcome.voxel_masses_g);
   }
   return outcome;

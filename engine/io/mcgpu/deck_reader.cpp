@@ -119,6 +119,8 @@ void DeckReader::read_dose() {
   dose.by_material = yes_or_no("the dose by material");
   dose.grid = yes_or_no("the dose by voxel") ? DoseGridKind::volume : DoseGridKind::none;
   mark("dose.grid");
+  // A deck fixes the number of histories, so the faster transport finishes it sooner.
+  if (dose.has_choice_of_estimator()) dose.estimator = DoseEstimator::analogue;
   if (dose.grid == DoseGridKind::none) return;
   requests_.dose_file = lines_.record("the dose's file name");
   for (std::size_t axis = 0; axis < 3; ++axis) {

@@ -71,13 +71,13 @@ SKIAGRAM_HD Deposits absorb(const Batch& batch, Arrival& arrival) {
       if (inside()) deposits.add(photon.position(), sensor.k_line_kev);
     }
   } else {
-    History<Features<Lookup::search, false, true, false>> history(batch, photon);
+    History<Features<Lookup::search, DoseScoring::none, true, false>> history(batch, photon);
     do {
       const float before = photon.kev;
       photon.choice = photon.random.uniform() * per_mm;
       history.collide();
       // The L line that follows a K line goes a few micrometres.
-      photon.waiting_kev = 0;
+      photon.waiting.kev = 0;
       deposits.add(photon.origin, photon.stage == Stage::ended ? before : before - photon.kev);
       if (photon.stage == Stage::ended) break;
       per_mm = sensor.layer.per_mm(table, photon.bin, photon.kev);

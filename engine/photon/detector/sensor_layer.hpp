@@ -17,6 +17,7 @@ struct alignas(16) Contact {
   float x;
   float y;
   float phase;
+  float weight;  // of a probe
   std::uint16_t group;
   ImageClass image_class;
 };

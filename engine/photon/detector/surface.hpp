@@ -67,13 +67,20 @@ struct Surface {
     return {flat.x * cos - flat.y * sin, flat.x * sin + flat.y * cos, flat.z};
   }
 
+  // How far a point is in front of the surface carried on beyond its edges.
+  SKIAGRAM_HD T clearance(Vector place) const {
+    const T depth = dot(place - centre, normal);
+    const T side = dot(place - centre, across);
+    return radius == 0 ? -depth : radius - std::sqrt(side * side + (depth + radius) * (depth + radius));
+  }
+
   // Only where the line enters the front.
   template <bool kMayCurve = true>
   SKIAGRAM_HD Meeting meet(Vector origin, Vector direction) const {
     const Vector offset = origin - centre;
     const T approach = dot(direction, normal);
     const T depth = dot(offset, normal);
-    if (!kMayCurve || radius == 0) {
+    if (!kMayCurve || radius == 0) [[likely]] {
       const T distance = -depth / approach;
       const Vector point = offset + direction * distance;
       return {approach > T(1e-9) ? distance : kNever, dot(point, across), dot(point, up)};

@@ -99,7 +99,8 @@ struct Motion {
 
   // Takes a ray from the middle of the exposure to this phase.
   SKIAGRAM_HD void carry(float phase, Vec3f& origin, Vec3f& direction) const {
-    if (half_turns == 0) return;
+    if (half_turns == 0) [[likely]]
+      return;
     const fast::SinCos turn = fast::precise_sin_cos_pi(half_turns * phase);
     origin = centre + turned(origin - centre, axis, turn.sin, turn.cos) + axis * (half_feed_mm * phase);
     direction = turned(direction, axis, turn.sin, turn.cos);
