@@ -98,6 +98,7 @@ OrganSamples::Found OrganSamples::sample_voxels(const Geometry& geometry, std::u
     voxels[piece.matter[code].region] += static_cast<double>(volume.palette[code].voxels);
   // Samples a voxel, in units of 2^-32.
   std::vector<std::uint64_t> rates;
+  rates.reserve(piece.matter.size());
   for (const Matter matter : piece.matter)
     rates.push_back(
         matter.region == Matter::kSurroundings

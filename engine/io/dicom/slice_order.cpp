@@ -52,6 +52,7 @@ double median_of(std::vector<double> values) {
 // both sides and the slices do not cover it, or if the slices' numbers skip there.
 void require_complete(const std::vector<Slice>& slices, const std::vector<double>& gaps) {
   std::vector<double> skips;
+  skips.reserve(gaps.size());
   for (std::size_t i = 0; i < gaps.size(); ++i)
     skips.push_back(std::abs(slices[i + 1].instance.value_or(0) - slices[i].instance.value_or(0)));
   const double usual_skip = median_of(skips);

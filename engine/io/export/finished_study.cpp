@@ -88,8 +88,9 @@ Table tissue_table(const FinishedStudy& study) {
   for (const std::optional<TissueDoses>& doses :
        {study.outcome.table ? study.outcome.table->tissues : std::nullopt, study.other_sex}) {
     if (!doses) continue;
+    const char* sex = name_of(doses->sex);
     for (const TissueDose& tissue : doses->tissues)
-      table.push_back({name_of(doses->sex), tissue.name, tissue.weight, tissue.mgy.mean, tissue.mgy.error});
+      table.push_back({sex, tissue.name, tissue.weight, tissue.mgy.mean, tissue.mgy.error});
   }
   return table;
 }

@@ -161,6 +161,7 @@ void PdfPages::table(const std::vector<Column>& columns, const std::vector<std::
   constexpr double kLine = kLeading * kTextSize;
   const auto lines_of = [&](const std::vector<std::string>& cells) {
     std::vector<std::vector<std::string>> lines;
+    lines.reserve(cells.size());
     for (std::size_t i = 0; i < cells.size(); ++i)
       lines.push_back(wrapped(cells[i].substr(0, 1500), kTextSize, columns[i].share * kWidth - 6));
     return lines;

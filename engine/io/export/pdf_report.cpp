@@ -72,6 +72,7 @@ void add_histograms(PdfPages& pages, const FinishedStudy& study, const DoseTable
   const std::vector<const DoseRow*> rows = rows_to_plot(table);
   if (rows.empty()) return;
   std::vector<PdfPages::Line> lines;
+  lines.reserve(rows.size());
   for (const DoseRow* row : rows) lines.push_back({row->short_name(), row->histogram_curve()});
   pages.heading("Dose-volume histograms", 230);
   pages.plot(lines, "Dose, " + study.dose_unit(), "Volume that gets at least this dose, %");
