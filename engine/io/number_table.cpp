@@ -193,7 +193,12 @@ std::string NumberTable::text(std::size_t row, std::size_t column) const {
   if (!is_utf8(cell)) throw error_in_row(row, "This text is not UTF-8. Save the table as \"CSV UTF-8\".");
   for (std::size_t at = cell.find("\"\""); at != std::string::npos; at = cell.find("\"\"", at + 1))
     cell.erase(at, 1);
-  return cell;
+  // Pasted from a web page, it would make two organs of one name.
+  constexpr std::string_view kUnbreakableSpace = "\u00A0";
+  for (std::size_t at = cell.find(kUnbreakableSpace); at != std::string::npos;
+       at = cell.find(kUnbreakableSpace, at))
+    cell.replace(at, kUnbreakableSpace.size(), " ");
+  return std::string(trimmed(cell));
 }
 
 std::vector<double> NumberTable::ascending(std::size_t number) const {
