@@ -102,13 +102,10 @@ std::vector<double> region_masses(const Geometry& geometry, std::size_t regions)
 }
 
 VoxelScales::VoxelScales(const Geometry& geometry, const DoseGrid& grid)
-    : geometry_(&geometry),
-      grid_(grid),
-      to_world_(grid.to_world()),
-      sampler_(sampler_of(geometry, geometry.host_view(), grid)) {
+    : geometry_(&geometry), grid_(grid), sampler_(sampler_of(geometry, geometry.host_view(), grid)) {
   const std::vector<Piece>& pieces = geometry.layout().pieces;
   for (const Piece& piece : pieces) {
-    if (owner_ != nullptr) covered_.include(piece.bounds().mapped(to_world_.inverse()));
+    if (owner_ != nullptr) covered_.include(piece.bounds().mapped(grid.to_world().inverse()));
     if (owner_ == nullptr && piece.volume &&
         piece.voxels_to_world() * Frame::scaling(grid.joined.as<double>()) == grid.lattice_to_world)
       owner_ = &piece;

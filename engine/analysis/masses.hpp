@@ -26,7 +26,6 @@ class VoxelScales {
  private:
   const Geometry* geometry_;
   DoseGrid grid_;
-  Frame to_world_;
   DensitySampler sampler_;
   const Piece* owner_ = nullptr;  // the volume whose voxels these are
   Bounds covered_;                // by later pieces, in the grid's coordinates

@@ -67,16 +67,24 @@ void add_raw_images(const PhotonSolver& solver, std::uint32_t layer, std::vector
     planes.push_back({group + "air", solver.air_scan().download(layer * pixels, pixels), unit});
 }
 
+// Of one view. Each channel has a mean and an error, and there are up to four other planes.
+std::uint64_t most_values_in_a_layer(const Project& project) {
+  const std::uint64_t pixels = view_geometry(project, 0).pixels();
+  if (project.detector.image_mode == ImageMode::exposure) return (kImageChannels.size() * 2 + 4) * pixels;
+  constexpr std::uint64_t kByPixel = 3;  // total, primary and scatter
+  constexpr std::uint64_t kByBin = 5;    // scatter and its classes
+  const auto side = static_cast<std::uint64_t>(project.detector.scatter_bins);
+  return (kByPixel * 2 + 4) * pixels + kByBin * 2 * std::min(pixels, side * side);
+}
+
 class Hdf5Writer final : public ResultWriter {
  public:
   Hdf5Writer(const Scene& scene, fs::path target, bool with_preview)
       : target_(std::move(target)), with_preview_(with_preview), project_(scene.project), patient_(scene) {
     const Project& project = scene.project;
-    const std::uint64_t images =
-        std::uint64_t{view_range(project.scan).count()} * project.sensor.layers() *
-        (project.detector.image_mode == ImageMode::expected ? 10 : kImageChannels.size() * 2 + 3);
+    const std::uint64_t layers = std::uint64_t{view_range(project.scan).count()} * project.sensor.layers();
     const std::uint64_t voxels = scene.dose_grid ? element_count(scene.dose_grid->size) : 0;
-    files_.reserve(target_, (images * view_geometry(project, 0).pixels() + voxels * 3) * sizeof(float));
+    files_.reserve(target_, (layers * most_values_in_a_layer(project) + voxels * 3) * sizeof(float));
     guarded([&] {
       file_ = std::make_unique<HighFive::File>(files_.stage(target_).string(), HighFive::File::Truncate);
     });

@@ -104,7 +104,7 @@ def test_results_larger_than_the_disk_fail_before_the_run(skiagram, examples):
         "detector.size_mm=5000,5000",
     ]
     done = skiagram("run", examples / "six_voxels.toml", *(f"--set={s}" for s in settings), status=1)
-    assert "The results need about 612 TB" in done.stderr
+    assert "The results need about 648 TB" in done.stderr
     assert not any(skiagram.folder.iterdir())
 
 
